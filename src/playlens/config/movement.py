@@ -1,0 +1,7 @@
+"""The [movement] section of playlens.toml."""
+
+from playlens.config.section import Section
+
+
+class MovementSettings(Section):
+    pass

@@ -1,0 +1,7 @@
+"""The [transcript] section of playlens.toml."""
+
+from playlens.config.section import Section
+
+
+class TranscriptSettings(Section):
+    pass
