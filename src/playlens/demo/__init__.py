@@ -1,0 +1,1 @@
+"""The demo study: real footage, and a simulated cohort that says so."""
