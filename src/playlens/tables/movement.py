@@ -1,1 +1,241 @@
-"""Tables: movement."""
+"""Tables of body movement, of what the two people do together, and of emotion read from movement."""
+
+import polars as pl
+
+from playlens.tables.schema import ROLE, SEGMENT_NO, SESSION_ID, Column, Table
+
+CAPTURE_SOURCE = "capture"
+SIGNALS = ("movement", "valence")
+ROOM_FEATURES = ("distance_mean", "distance_std", "share_close", "child_room_share", "child_range")
+
+
+def _measure(
+    name: str, description: str, unit: str, low: float | None = 0, high: float | None = None
+) -> Column:
+    return Column(name, pl.Float32, description, unit, nullable=True, low=low, high=high)
+
+
+def _index(name: str, description: str) -> Column:
+    return _measure(name, description, "0 to 1", high=1)
+
+
+_QUANTITY_OF_MOTION = _measure(
+    "quantity_of_motion",
+    "Area that the silhouette left in the last second, older layers counting less.",
+    "silhouette areas",
+)
+_MOTION_DIRECTION = _measure(
+    "motion_direction",
+    "Mean gradient of the motion history image: 0 is right and 90 is up in the picture. NULL when still.",
+    "degrees",
+    low=-180,
+    high=180,
+)
+_CONTRACTION_2D = _index("contraction_2d", "Area of the silhouette over that of its bounding rectangle.")
+
+# What the video pass measures. It does not know the body's length yet, so the barycentre is in pixels.
+SILHOUETTE_COLUMNS = (
+    _QUANTITY_OF_MOTION,
+    _MOTION_DIRECTION,
+    _measure("barycentre_speed", "Speed of the silhouette's centre.", "source pixels per second"),
+    _CONTRACTION_2D,
+)
+
+SKELETON_COLUMNS = (
+    _measure(
+        "kinetic_energy",
+        "Half the sum over joints of mass share times squared speed. A body length is the standing height.",
+        "squared body lengths per squared second",
+    ),
+    _measure("speed", "Mean speed of the joints, weighted by mass.", "body lengths per second"),
+    _index("contraction", "One minus the bounding volume (area, from video) over that of the spread body."),
+    _measure("density", "Mean distance of the joints from their centre.", "body lengths"),
+    _index("smoothness", "How little the hands' paths curve, weighted by speed. NULL when they rest."),
+    _index("fluidity", "How little the hands' speed bends in time. NULL when they rest."),
+    _measure(
+        "spectral_arc_length",
+        "Smoothness of the hands' speed, trembling included: nearer 0 is smoother. Capture only.",
+        "none",
+        low=None,
+        high=0,
+    ),
+    _index("symmetry", "How well the left limbs mirror the right, in the body's own axes."),
+    _measure("leaning", "Lean of the trunk from upright, forward being positive.", "degrees", -180, 180),
+    _measure("leaning_speed", "Rate of change of leaning.", "degrees per second", low=None),
+    _index("directness", "Chord over path length for the hands. NULL when they rest."),
+    _index("periodicity", "Share of the hands' movement that repeats with the best period."),
+    _measure("period_s", "That period.", "seconds"),
+    _measure(
+        "impulsiveness",
+        "Mean energy over duration during a lone short burst, otherwise 0. NULL under 15 samples a second.",
+        "squared body lengths per cubed second",
+    ),
+)
+METRIC_COLUMNS = (
+    _measure("kinetic_energy_si", "Kinetic energy, where the capture's unit is known.", "joules per kg"),
+    _measure("density_m", "Density, where the capture's unit is known.", "metres"),
+)
+OUTLINE_COLUMNS = (
+    _QUANTITY_OF_MOTION,
+    _MOTION_DIRECTION,
+    _measure("barycentre_motion", "Speed of the silhouette's centre.", "body lengths per second"),
+    _CONTRACTION_2D,
+)
+FEATURE_COLUMNS = (*SKELETON_COLUMNS, *OUTLINE_COLUMNS, *METRIC_COLUMNS)
+
+# Those whose mean says something and that are not another column in a second unit.
+SUMMARY_FEATURES = tuple(
+    column.name
+    for column in (*SKELETON_COLUMNS, *OUTLINE_COLUMNS)
+    if column.name not in ("motion_direction", "period_s")
+)
+
+_SOURCE = Column("source", pl.String, f"A camera's name, or '{CAPTURE_SOURCE}'.")
+_COVERAGE = Column(
+    "coverage", pl.Float32, "Share of the segment that the value rests on.", "0 to 1", low=0, high=1
+)
+
+MOVEMENT = Table(
+    "movement",
+    "Expressive qualities of each person's movement, from each camera and from motion capture.",
+    (
+        SESSION_ID,
+        _SOURCE,
+        # Not held to the span of the videos: a capture may outlast them.
+        Column("t_s", pl.Float64, "Time on the session's clock. A capture starts at 0.", "seconds"),
+        ROLE,
+        *FEATURE_COLUMNS,
+    ),
+    key=("session_id", "source", "role", "t_s"),
+    group="movement",
+    published_as="view",
+    coverage_of="kinetic_energy",
+    low_coverage=0.3,
+)
+
+POSITIONS = Table(
+    "positions",
+    "Where each person's hips are: on the floor for capture, in the picture for video.",
+    (
+        SESSION_ID,
+        _SOURCE,
+        Column("t_s", pl.Float64, "Time on the session's clock.", "seconds"),
+        ROLE,
+        Column("x", pl.Float32, "First horizontal axis.", "the source's own"),
+        Column("y", pl.Float32, "Second horizontal axis, or down the picture.", "the source's own"),
+        Column("body_length", pl.Float32, "Standing height at that place.", "the source's own", low=0),
+    ),
+    key=("session_id", "source", "role", "t_s"),
+    group="movement",
+    published_as="internal",
+)
+
+SYNCHRONY = Table(
+    "synchrony",
+    "How closely child and therapist follow each other, by windowed cross-correlation.",
+    (
+        SESSION_ID,
+        SEGMENT_NO,
+        Column("signal", pl.String, "What is compared.", values=SIGNALS),
+        _measure("strength", "Mean absolute cross-correlation over windows and lags.", "Fisher's z", high=10),
+        _measure(
+            "lead_s",
+            "Lag of the strongest correlation: positive when the child leads. NULL when no lag stands out.",
+            "seconds",
+            low=None,
+        ),
+        _measure(
+            "surrogate_z",
+            "Strength against that of surrogates with shuffled blocks: near 0 for unrelated people.",
+            "standard deviations",
+            low=None,
+        ),
+        _index("p_value", "Share of surrogates at least as strong."),
+        Column("n_windows", pl.Int32, "Windows in which enough of both people was observed.", low=0),
+        _COVERAGE,
+    ),
+    key=("session_id", "segment_no", "signal"),
+    group="movement",
+)
+
+ROOM_USE = Table(
+    "room_use",
+    "The distance between the two and how much of the room the child uses, by segment.",
+    (
+        SESSION_ID,
+        SEGMENT_NO,
+        Column("feature", pl.String, "What is measured.", values=ROOM_FEATURES),
+        _measure(
+            "value",
+            "The measure. Distances and the range are in the child's body lengths.",
+            "body lengths, or a share from 0 to 1",
+        ),
+        _COVERAGE,
+    ),
+    key=("session_id", "segment_no", "feature"),
+    group="movement",
+)
+
+_FEATURE = Column("feature", pl.String, "A column of the movement table.")
+_LABEL = Column("label", pl.String, "The emotion, as named by the folder under clips/.")
+
+MOVEMENT_CODES = Table(
+    "movement_codes",
+    "Sparse codes of each person's movement over the dictionaries learned from the labelled clips.",
+    (
+        SESSION_ID,
+        SEGMENT_NO,
+        Column("feature", pl.String, "The atom, as <role>_<movement feature>_atom<number>."),
+        _measure("value", "Mean size of the atom's coefficient over the segment's windows.", "none"),
+        _COVERAGE,
+    ),
+    key=("session_id", "segment_no", "feature"),
+    group="movement",
+)
+
+MOVEMENT_MODEL = Table(
+    "movement_model",
+    "The dictionaries and the linear classifier learned from the labelled clips, as plain numbers.",
+    (
+        Column("part", pl.String, "Which array of the model."),
+        Column("name", pl.String, "The movement feature or the label that it belongs to."),
+        Column("row_no", pl.Int32, "The row within that array.", low=0),
+        Column("numbers", pl.List(pl.Float64), "The row's values."),
+    ),
+    key=("part", "name", "row_no"),
+    group="movement",
+    published_as="internal",
+)
+
+MOVEMENT_BY_LABEL = Table(
+    "movement_by_label",
+    "Mean and variance over time of each movement feature, averaged over the clips of each label.",
+    (
+        _LABEL,
+        _FEATURE,
+        Column("mean", pl.Float64, "Mean of the clips' means.", "the feature's"),
+        Column("variance", pl.Float64, "Mean of the clips' variances.", "the feature's, squared", low=0),
+        Column("n_clips", pl.Int32, "Clips in which the feature was observed.", low=1),
+    ),
+    key=("label", "feature"),
+    group="movement",
+)
+
+MOVEMENT_SCORES = Table(
+    "movement_scores",
+    "How well emotion is recognised in labelled clips that were left out of training.",
+    (
+        Column(
+            "learner",
+            pl.String,
+            "The classifier.",
+            values=("sparse_codes", "means_and_variances", "most_frequent"),
+        ),
+        Column("accuracy", pl.Float64, "Share of clips given their label.", "0 to 1", low=0, high=1),
+        Column("left_out", pl.String, "What each fold leaves out.", values=("group", "clip")),
+        Column("n_clips", pl.Int32, "Clips scored.", low=1),
+        Column("n_folds", pl.Int32, "Folds of the validation.", low=2),
+    ),
+    key=("learner",),
+    group="movement",
+)
