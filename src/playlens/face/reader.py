@@ -1,0 +1,53 @@
+"""Reads the face of one tracked person in one frame: the video pass's way into this package."""
+
+import cv2
+import numpy as np
+
+from playlens.config.face import FaceSettings
+from playlens.face.expression import ExpressionModel, Reading, network_view, uncertain
+from playlens.face.finding import FaceFinder
+from playlens.face.head import head_region, head_square
+from playlens.face.pose import HeadPose
+
+__all__ = ["FaceReader", "head_region"]
+
+
+def sharpness(rgb: np.ndarray) -> float:
+    grey = network_view(rgb)
+    detail = cv2.meanStdDev(cv2.Laplacian(grey, cv2.CV_32F))[1].item()
+    return detail / max(cv2.meanStdDev(grey)[1].item(), 1)
+
+
+class FaceReader:
+    """Keeps nothing between reads. Use one per thread."""
+
+    def __init__(self, settings: FaceSettings) -> None:
+        self._settings = settings
+        self._finder = FaceFinder()
+        # Over a session's many frames, the mirrored view would add cost and little else.
+        self._model = ExpressionModel(settings, mirror=False)
+
+    def read(self, rgb: np.ndarray, keypoints: np.ndarray) -> Reading | None:
+        """The values of FACE_COLUMNS, or None when the skeleton's head shows no face.
+
+        `rgb` is any part of the frame that holds `head_region`, and `keypoints` (17, 3) are in its pixels.
+        """
+        search = head_square(keypoints)
+        if search is None or not rgb.size:
+            return None
+        pose = self._finder.find(rgb, search)
+        if pose is None:
+            return None
+        face = pose.frame().cut(rgb, self._model.pixels, cv2.INTER_CUBIC)
+        expression = self._model.read(face) if self._is_in_view(pose, rgb) else uncertain()
+        angles = {"yaw": pose.yaw, "pitch": pose.pitch, "roll": pose.roll}
+        return {**expression, **angles, "size_px": pose.width, "sharpness": sharpness(face)}
+
+    def _is_in_view(self, pose: HeadPose, rgb: np.ndarray) -> bool:
+        eyes_and_mouth = pose.frame().place(np.array([[0.3, 0.35], [0.7, 0.35], [0.5, 0.8]]))
+        return (
+            pose.width >= self._settings.min_size_px
+            and abs(pose.yaw) <= self._settings.max_yaw
+            and abs(pose.pitch) <= self._settings.max_pitch
+            and bool(((eyes_and_mouth >= 0) & (eyes_and_mouth <= rgb.shape[1::-1])).all())
+        )
