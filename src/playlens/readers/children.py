@@ -8,7 +8,7 @@ import polars as pl
 
 from playlens.problems import Problem
 from playlens.readers.cells import choice, number, spellings
-from playlens.readers.ids import CHILD_HEADERS, WITHDRAWN, IsForgotten, Names, loosely
+from playlens.readers.ids import CHILD_HEADERS, WITHDRAWN, IsForgotten, Names, loosely, was_forgotten
 from playlens.readers.sheets import Row, Sheet, read_sheet
 from playlens.tables.inputs import CHILDREN
 
@@ -60,7 +60,7 @@ def read_children(
     if path is None:
         return CHILDREN.empty(), []
     sheet = read_sheet(path, _COLUMNS, ("child",))
-    folders = set(child_ids)
+    folders = {child for child in child_ids if not is_forgotten(child)}
     names = Names(folders)
     spelt: dict[str, str] = {}
     found: dict[str, list[tuple[int, tuple]]] = {}
@@ -69,7 +69,7 @@ def read_children(
             continue
         if child not in folders:
             child = spelt.setdefault(loosely(child), child)
-        if is_forgotten(child):
+        if child not in folders and was_forgotten(child, is_forgotten):
             sheet.note(row.line, WITHDRAWN, severity="warn")
         else:
             found.setdefault(child, []).append((row.line, _facts(sheet, row)))

@@ -1,7 +1,6 @@
 """session.toml: a session's date and therapist, its cameras' offsets, and hints on who is who."""
 
 import datetime as dt
-from collections.abc import Collection
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -10,6 +9,7 @@ from pydantic import AliasChoices, BeforeValidator, ConfigDict, Field, FiniteFlo
 from playlens.config.section import Section
 from playlens.problems import Problem
 from playlens.readers import cells
+from playlens.readers.folder import SessionFiles
 from playlens.readers.times import read_time
 from playlens.readers.toml import read_toml
 
@@ -78,11 +78,12 @@ def read_details(path: Path | None) -> SessionDetails:
     return read_toml(path, SessionDetails) if path else SessionDetails()
 
 
-def unknown_cameras(details: SessionDetails, path: Path, cameras: Collection[str]) -> list[Problem]:
+def unknown_cameras(details: SessionDetails, files: SessionFiles) -> list[Problem]:
     """An offset or hint for a camera that is not there would otherwise be lost without a word."""
+    path, cameras = files.details, dict.fromkeys([*files.cameras, *files.openpose])
     named = {*details.offsets, *(hint.camera for hint in details.hints if hint.camera)}
     return [
         Problem(path, f"the session has no camera {cells.shown(name)}; it has {', '.join(cameras)}", severity="warn")
         for name in sorted(named - set(cameras))
-        if cameras
+        if path and cameras
     ]

@@ -24,6 +24,11 @@ def loosely(name: str) -> str:
     return (name.lstrip("0") or "0") if name.isdigit() else caseless(name)
 
 
+def was_forgotten(typed: str, is_forgotten: IsForgotten) -> bool:
+    padded = {loosely(typed).zfill(width) for width in range(10)} if typed.isdigit() else {typed}
+    return any(map(is_forgotten, padded))
+
+
 class Names:
     """Folder names, by what people type for them."""
 
@@ -72,7 +77,7 @@ class SessionFinder:
             return None
         if session_id in self._ids:
             return session_id
-        if self._is_forgotten and any(map(self._is_forgotten, {child, child.upper(), child.lower()})):
+        if self._is_forgotten and was_forgotten(child, self._is_forgotten):
             sheet.note(row.line, WITHDRAWN, severity="warn")
         else:
             which = f"session {shown(session_id)}" if self._is_forgotten else "this row's session"

@@ -1,6 +1,7 @@
 """Times within a session as people type them, and how they are held against the recording."""
 
 import re
+from collections.abc import Collection
 from typing import NamedTuple
 
 from playlens.readers.cells import number
@@ -25,6 +26,9 @@ class Time(NamedTuple):
     # Excel takes a typed 1:05 for an hour and five minutes, and saves it to CSV as 01:05:00. This is the other reading.
     if_minutes: float
     from_excel: bool = False
+
+    def reading(self, in_minutes: bool) -> float:
+        return self.if_minutes if in_minutes else self.seconds
 
 
 def read_time(cell: str) -> Time:
@@ -65,3 +69,24 @@ def excel_doubt(time: Time) -> str:
         f"{clock(time.seconds)} may have been typed as {clock(time.if_minutes)}, which Excel takes for hours and "
         f"minutes; write the times as seconds ({time.seconds:g} or {time.if_minutes:g})"
     )
+
+
+def typed_as_minutes(times: Collection[Time], duration_s: float | None) -> bool:
+    """Whether a table that spans a session has times that Excel made 60 times too long. ValueError when in doubt."""
+    last = max(times, default=Time(0, 0))
+    shorter = max((time.if_minutes for time in times), default=0)
+    if shorter == last.seconds:
+        return False
+    if last.seconds > LONGEST_SESSION_S:
+        return True
+    if duration_s is None:
+        # Nobody divides up only a session's first minute, so less than an hour is meant as it stands.
+        if last.seconds < 3600 or not last.from_excel:
+            return False
+    elif last.seconds <= honest_end(duration_s) or shorter > honest_end(duration_s):
+        return False
+    elif last.seconds >= 4 * duration_s:
+        return True
+    elif not last.from_excel:
+        return False  # a slip of the hand, which is reported as lying beyond the recording
+    raise ValueError(excel_doubt(last))
