@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 _MISSING = {"", "-", "--", "–", "—", ".", "na", "n/a", "#n/a", "#yok", "nan", "null"}
-_NUMBER = re.compile(r"[+-]?(\d{1,15}([.,]\d*)?|[.,]\d+)(e[+-]?\d{1,2})?", re.IGNORECASE)
+_NUMBER = re.compile(r"[+-]?(\d{1,15}([.,]\d*)?|[.,]\d+)(e(-\d{1,3}|\+?0?\d))?", re.IGNORECASE)
 _MONTHS = (
     "january february march april may june july august september october november december "
     "ocak subat mart nisan mayis haziran temmuz agustos eylul ekim kasim aralik"

@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -18,6 +19,10 @@ MOST_CELLS = 5_000_000
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u00ad"))
 
 Line = tuple[int, list[str]]
+
+
+class Garbled(list[str]):
+    """A line that cannot be split into cells."""
 
 
 @dataclass
@@ -69,7 +74,7 @@ def _worksheets(path: Path) -> list[Grid]:
     try:
         workbook = CalamineWorkbook.from_filelike(content)
         sheets = [
-            workbook.get_sheet_by_name(tab.name)
+            workbook.get_sheet_by_name(tab.name, load_merged_cells=True)
             for tab in workbook.sheets_metadata
             if tab.typ == SheetTypeEnum.WorkSheet and tab.visible == SheetVisibleEnum.Visible
         ]
@@ -81,20 +86,29 @@ def _worksheets(path: Path) -> list[Grid]:
     return [Grid(_worksheet_lines(sheet), sheet.name) for sheet in sheets if sheet.end]
 
 
-def _csv_lines(path: Path, text: str, separator: str) -> Iterator[Line]:
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    line = 1
-    try:
-        for cells in reader:
-            yield line, [tidy(cell) for cell in cells]
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise InputError(path, "has a cell that is too long, or a quotation mark that is never closed", line) from error
+def _csv_lines(lines: list[str], separator: str) -> Iterator[Line]:
+    def split(start: int, stop: int, strict: bool) -> Any:
+        part = map(lines.__getitem__, range(start, stop))
+        return csv.reader(part, delimiter=separator, skipinitialspace=True, strict=strict)
+
+    at = 0
+    while at < len(lines):
+        first, reader = at, split(at, len(lines), strict=False)
+        try:
+            for cells in reader:
+                # A quotation mark left open swallows the rows below, and only the strict reader objects.
+                if (following := first + reader.line_num) > at + 1:
+                    next(split(at, following, strict=True))
+                yield at + 1, [tidy(cell) for cell in cells]
+                at = following
+        except csv.Error:
+            at += 1
+            yield at, Garbled(["?"])
 
 
 def read_grids(path: Path) -> list[Grid]:
     """Each worksheet of a workbook, or a text file split by each separator in use. The header decides among them."""
     if path.suffix.lower() == ".xlsx":
         return _worksheets(path)
-    text = read_text(path)
-    return [Grid(_csv_lines(path, text, separator)) for separator in ",;\t|"]
+    lines = io.StringIO(read_text(path).rstrip("\x1a")).readlines()
+    return [Grid(_csv_lines(lines, separator)) for separator in ",;\t|"]

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 
 from playlens.problems import InputError, Problem, Severity
 from playlens.readers.cells import fold, is_missing, shown
-from playlens.readers.grids import Grid, Line, read_grids
+from playlens.readers.grids import Garbled, Grid, Line, read_grids
 
 T = TypeVar("T")
 _HEADER_WITHIN = 50  # lines that are not empty
@@ -122,28 +122,19 @@ def read_sheet(
 def _fill(sheet: Sheet, header: _Header, places: Mapping[str, int], lines: list[Line]) -> None:
     width = len(header.typed)
     # Some programs end each row with a separator. A row that alone is longer has a separator inside a cell.
-    usual = max(width, min((len(cells) for _, cells in lines), default=0))
-    is_text = header.grid.tab is None
+    usual = max(width, min((len(cells) for _, cells in lines if len(cells) > 1), default=0))
     for line, cells in lines:
         if cells[0].startswith("# "):
+            continue
+        if isinstance(cells, Garbled):
+            sheet.note(line, "has a quotation mark that is never closed, or a cell that is far too long")
             continue
         if len(cells) > usual or (len(cells) > width and any(cells[width:])):
             cause = f"has {len(cells)} cells under a header of {width}; put quotation marks around a cell with a comma"
             sheet.note(line, cause)
             continue
         cells += [""] * (width - len(cells))
-        if is_text and len(cells) > 1 and _swallows_rows(cells):
-            sheet.note(line, "a quotation mark is not closed, so the next rows have become part of this one")
-            continue
         sheet.rows.append(Row(line, {name: cells[n] for name, n in places.items()}))
-
-
-def _swallows_rows(cells: list[str]) -> bool:
-    """Whether a cell that runs over several lines holds what looks like whole rows."""
-    if "\n" not in (row := "\0".join(cells)):
-        return False
-    later = [part.partition("\0")[0] for part in row.split("\n")[1:]]
-    return any(all(part.count(sign) >= len(cells) - 1 for part in later if part) and any(later) for sign in ",;\t|")
 
 
 def _name_unknown_columns(sheet: Sheet, header: _Header, lines: list[Line]) -> None:

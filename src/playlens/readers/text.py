@@ -5,12 +5,12 @@ import unicodedata
 import zipfile
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+from bs4 import UnicodeDammit
 
 from playlens.problems import InputError
 
 LIMIT_MB = 20
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1254"]
+_ENCODINGS = ("utf-8", "utf-16le", "utf-16be", "cp1254")
 
 
 def read_bytes(path: Path, limit_mb: int = LIMIT_MB) -> bytes:
@@ -26,12 +26,19 @@ def read_bytes(path: Path, limit_mb: int = LIMIT_MB) -> bytes:
 
 def read_text(path: Path, limit_mb: int = LIMIT_MB) -> str:
     """The file's text, with \\n for every line end and each accented letter as one character."""
-    content = read_bytes(path, limit_mb)
-    # Tables and transcripts are full of digits and signs, which the default threshold takes for a wrong encoding.
-    match = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
-    if match is None or "\0" in str(match):
+    if not (content := read_bytes(path, limit_mb)):
+        return ""
+    # A byte-order mark decides, or else the first of these that fits. Guessing from statistics misreads short files.
+    decoded = UnicodeDammit(content, user_encodings=["utf-8", "cp1254"])
+    text = decoded.unicode_markup
+    if (
+        text is None
+        or "\0" in text
+        or decoded.contains_replacement_characters
+        or decoded.original_encoding not in _ENCODINGS
+    ):
         raise InputError(path, "is not text in UTF-8, UTF-16 or Windows-1254; save it again as UTF-8")
-    return unicodedata.normalize("NFC", str(match)).replace("\r\n", "\n").replace("\r", "\n")
+    return unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_office_file(path: Path) -> io.BytesIO:

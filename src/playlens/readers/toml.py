@@ -19,7 +19,7 @@ def _line_of(text: str, location: tuple[int | str, ...]) -> int | None:
     """The line of the innermost key that can be found, looking for each key below the one before."""
     lines, found = text.split("\n"), None
     for key in (part for part in location if isinstance(part, str)):
-        pattern = re.compile(rf"""[^#]*(?<![\w-])["']?{re.escape(key)}["']?\s*[=.\]]""")
+        pattern = re.compile(rf"""[^#]*(?<![\w-])["']?{re.escape(key)}["']?\s*[=.\]]""", re.IGNORECASE)
         found = next((n for n in range(found or 0, len(lines)) if pattern.match(lines[n])), found)
     return None if found is None else found + 1
 

@@ -29,7 +29,7 @@ _NAME = r"[*_]{0,2}(?P<name>[^\W\d_][\w.'’ -]{0,39}?)[*_]{0,2}"
 _ASIDE = r"\s*(?P<aside>(?:(?:\([^()]*\)|\[[^\[\]]*\])\s*){0,2})"
 _AFTER = rf"(?:\s(?P<time>{_CLOCK}(?:\s+{_CLOCK})?))?"
 _LABEL = re.compile(rf"{_NAME}{_ASIDE}{_AFTER}\s*(?P<sign>(?!(?<=\d):\d)[:：](?!//)|\t(?!\s*[:\d]))(?:\*\*|__)?")
-_LOOSE_LABEL = re.compile(rf"{_NAME}{_ASIDE}{_AFTER}\s*(?P<sign>[;=–—)\t-]|$)")
+_LOOSE_LABEL = re.compile(rf"{_NAME}{_ASIDE}{_AFTER}\s*(?P<sign>[;=–—)\t-] ?|$)")
 _SEGMENT = r"(?:segment|b[öo]l[üu]m|k[ıiİ]s[ıiİ]m|kesit|part)"
 _HEADING = re.compile(
     rf"[\W_]*(?P<before>(?:[\w-]+ ){{0,2}}?)"

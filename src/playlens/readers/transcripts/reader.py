@@ -1,5 +1,6 @@
 """Reads a transcript of any format into turns with roles."""
 
+import re
 from pathlib import Path
 
 from playlens.config.transcript import TranscriptSettings
@@ -13,6 +14,8 @@ from playlens.readers.transcripts.tiers import read_elan, read_textgrid
 from playlens.readers.transcripts.turns import Transcript
 from playlens.readers.transcripts.typed import read_docx, read_txt
 
+# Such words would be scored as unknown, or as other words.
+_GARBLED = re.compile("Ã[§¼¶‡]|Ä[±Ÿ°]|ÅŸ|\ufffd")
 _READERS = {
     ".txt": read_txt,
     ".docx": read_docx,
@@ -37,6 +40,9 @@ def read_transcript(path: Path, settings: TranscriptSettings, duration_s: float 
             transcript.note(turn.line, "the turn ends before it starts, so it is stored without an end")
             turn.end_s = None
     transcript.turns = [turn for turn in transcript.turns if turn.text]
+    if garbled := next((turn for turn in transcript.turns if _GARBLED.search(turn.text)), None):
+        cause = "Turkish letters are garbled, as when text is pasted or saved in two encodings; mend them"
+        transcript.note(garbled.line, cause, "error")
     speakers.place(transcript)
     if not transcript.turns:
         transcript.note(None, "holds no speech")

@@ -1,7 +1,8 @@
 """ELAN and Praat files, which keep a tier per speaker."""
 
+import re
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from playlens.problems import InputError
 from playlens.readers.text import read_bytes, read_text
@@ -70,20 +71,21 @@ def read_elan(path: Path, speakers: Speakers) -> Transcript:
     return _from_tiers(path, tiers, speakers)
 
 
+def _interval_tier(tier: dict[str, Any]) -> _Tier:
+    name = tier["name"]
+    return _Tier(name, "", [Turn(name, said, None, float(start), float(end)) for start, end, said in tier["entries"]])
+
+
 def read_textgrid(path: Path, speakers: Speakers) -> Transcript:
     from praatio.utilities.textgrid_io import parseTextgridStr
 
     text = read_text(path)
     try:
-        tiers = [
-            _Tier(
-                tier["name"],
-                "",
-                [Turn(tier["name"], said, None, float(start), float(end)) for start, end, said in tier["entries"]],
-            )
-            for tier in parseTextgridStr(text)["tiers"]
-            if tier["class"] == "IntervalTier"
-        ]
+        found = parseTextgridStr(text, includeEmptyIntervals=True)["tiers"]
+        tiers = [_interval_tier(tier) for tier in found if tier["class"] == "IntervalTier"]
     except Exception as error:
         raise InputError(path, "is not a TextGrid that can be read; save it from Praat as a text file") from error
+    promised = [int(size) for size in re.findall(r"(?m)^[ \t]*(?:\w+: )?size ?= ?(\d{1,9})", text)]
+    if promised and promised != [len(found), *(len(tier["entries"]) for tier in found)]:
+        raise InputError(path, "has fewer tiers or intervals than it says; it may have been cut short")
     return _from_tiers(path, tiers, speakers)

@@ -7,23 +7,17 @@ from pathlib import Path
 from typing import Any
 
 from playlens.problems import InputError
-from playlens.readers.cells import fold
 from playlens.readers.grids import tidy
 from playlens.readers.text import read_office_file, read_text
 from playlens.readers.times import clock
 from playlens.readers.transcripts.lines import Label, Stamp, read_heading, split_label, split_stamp
 from playlens.readers.transcripts.speakers import Speakers
 from playlens.readers.transcripts.spoken import spoken
+from playlens.readers.transcripts.title import is_field, title_length
 from playlens.readers.transcripts.turns import Transcript, Turn
 
 _TITLE_LINES = 6
 _OVERLAP_S = 5  # a turn may be typed after one that began this much later
-# Labels of a title block, such as "Tarih: 03.04.2016", and of a table's header.
-_FRONT_MATTER = re.compile(
-    r"(seans|session|oturum|tarih|date|saat|time|zaman|start|sure|duration|yer|place|location|yas|age|baslik|title"
-    r"|desifre|transcri|transkript|katilimci|participant|speaker|konusmaci|dosya|file|kayit|recording|source|export).*"
-    r"|no|id|kod|(cocuk|child|terapist|therapist)(un|in|s)?(adi|name|id|kodu|code|no|yasi|age)"
-)
 
 
 def is_a_name(name: str, timed: bool = False, afresh: bool = True) -> bool:
@@ -32,11 +26,6 @@ def is_a_name(name: str, timed: bool = False, afresh: bool = True) -> bool:
     if timed or all(word[0].isupper() or word.isdigit() for word in words):
         return len(words) <= 3
     return afresh and len(words) <= (2 if name[0].isupper() else 1)
-
-
-def _is_front_matter(line: str, speakers: Speakers) -> bool:
-    label = split_label(line)
-    return bool(label and not speakers.role(label.name) and _FRONT_MATTER.fullmatch(fold(label.name)))
 
 
 class _Typescript:
@@ -53,8 +42,9 @@ class _Typescript:
         self._sign: str | None = None  # what follows the speaker's name in this file
         self._title: list[int] = []
 
-    def read(self, lines: Iterable[str]) -> Transcript:
-        for number, raw in enumerate(lines, 1):
+    def read(self, lines: list[str]) -> Transcript:
+        skipped = title_length(lines, self._speakers)
+        for number, raw in enumerate(lines[skipped:], skipped + 1):
             line = tidy(raw).strip("\x1a")
             self._in_code = bool(re.match(r"%\w+:|@[A-Z]", line)) or (self._in_code and raw.startswith("\t"))
             if any(letter.isalnum() for letter in line) and not self._in_code:
@@ -75,12 +65,12 @@ class _Typescript:
         if not (label and self._speakers.role(label.name)) and (heading := read_heading(line, number)):
             self.transcript.headings.append(heading)
             self._open = False
-        elif not self._texts and not stamp and _is_front_matter(rest, self._speakers):
+        elif not self._texts and not stamp and is_field(rest, self._speakers):
             return
         elif label:
-            self._sign = label.sign if self._sign is None or not self._texts[1:] else self._sign
+            self._sign = label.sign if self._sign is None or label.sign == ":" else self._sign
             self._begin(number, label.name, label.stamp or stamp or self._stamp, label.text)
-        elif stamp and not spoken(rest):
+        elif stamp and not spoken(rest) and (stamp.bracketed or not self._amid_untimed_turn):
             self._stamp = None if rest else stamp
         elif stamp and stamp.bracketed:
             self._begin(number, None, stamp, rest)
@@ -92,26 +82,29 @@ class _Typescript:
         elif spoken(line):
             self._begin(number, None, self._stamp, line)
 
+    @property
+    def _amid_untimed_turn(self) -> bool:
+        """There a bare "3:30" is something that was said."""
+        return self._open and not self._afresh and self.transcript.turns[-1].start_s is None
+
     def _label(self, line: str, timed: bool) -> Label | None:
         strict, loose = split_label(line), split_label(line, loosely=True)
         if strict and self._speakers.role(strict.name):
             return strict
-        if loose and self._is_loose_label(loose, line, timed):
+        if loose and self._is_loose_label(loose, timed):
             return loose
         # Where the names so far are in lower case, so may a new one be.
         afresh = self._afresh or (self._open and (self.transcript.turns[-1].speaker or "").islower())
         return strict if strict and is_a_name(strict.name, timed or bool(strict.stamp), afresh) else None
 
-    def _is_loose_label(self, label: Label, line: str, timed: bool) -> bool:
+    def _is_loose_label(self, label: Label, timed: bool) -> bool:
         """The line "T - merhaba" opens a turn, but where turns open with a colon "T-Rex" begins a wrapped line."""
-        if not self._speakers.role(label.name):
-            same_way = label.sign == self._sign and (
-                label.sign or label.stamp or timed or (self._afresh and label.name.isupper())
-            )
-            return bool(same_way) and is_a_name(label.name, afresh=False)
-        if self._sign != ":" or timed or label.stamp:
-            return True
-        return bool(label.sign) and self._afresh and f"{label.sign} " in line[: len(label.name) + 3]
+        timed = timed or label.stamp is not None
+        usual = label.sign == self._sign and bool(label.sign or timed or self._afresh)
+        if self._speakers.role(label.name):
+            return usual or timed or self._sign is None or (self._afresh and label.sign.endswith(" "))
+        # Alone on its line, a name looks like a short sentence.
+        return usual and is_a_name(label.name, afresh=False) and bool(label.sign or timed or label.name.isupper())
 
     def _begin(self, number: int, speaker: str | None, stamp: Stamp | None, text: str) -> None:
         turn = Turn(speaker, "", number)
@@ -125,7 +118,7 @@ class _Typescript:
 
 
 def _read_lines(path: Path, lines: Iterable[str], speakers: Speakers) -> Transcript:
-    transcript = _Typescript(path, speakers).read(lines)
+    transcript = _Typescript(path, speakers).read(list(lines))
     timed = [turn for turn in transcript.turns if turn.start_s is not None]
     for before, turn in pairwise(timed):
         if (turn.start_s or 0) < (before.start_s or 0) - _OVERLAP_S:
