@@ -75,9 +75,7 @@ class SilhouetteHistory:
             moved[_kept(-down), _kept(-right)] = self._last_seen[_kept(down), _kept(right)]
         self._last_seen = moved
 
-    def _on_canvas(
-        self, inside: cv2.typing.MatLike, left: float, top: float, px_per_cell: float
-    ) -> NDArray[np.bool_]:
+    def _on_canvas(self, inside: cv2.typing.MatLike, left: float, top: float, px_per_cell: float) -> NDArray[np.bool_]:
         zoom = px_per_cell / self._cell_px
         # OpenCV counts from the middle of the first cell, and the corners are at its edge.
         shift_x = left / self._cell_px - self._corner[0] + (zoom - 1) / 2

@@ -6,12 +6,10 @@ from playlens.tables.schema import ROLE, SEGMENT_NO, SESSION_ID, Column, Table
 
 CAPTURE_SOURCE = "capture"
 SIGNALS = ("movement", "valence")
-ROOM_FEATURES = ("distance_mean", "distance_std", "share_close", "child_room_share", "child_range")
+ROOM_FEATURES = ("distance_mean", "distance_std", "share_close", "child_range", "child_area", "child_view_share")
 
 
-def _measure(
-    name: str, description: str, unit: str, low: float | None = 0, high: float | None = None
-) -> Column:
+def _measure(name: str, description: str, unit: str, low: float | None = 0, high: float | None = None) -> Column:
     return Column(name, pl.Float32, description, unit, nullable=True, low=low, high=high)
 
 
@@ -64,7 +62,7 @@ SKELETON_COLUMNS = (
     _measure("leaning_speed", "Rate of change of leaning.", "degrees per second", low=None),
     _index("directness", "Chord over path length for the hands. NULL when they rest."),
     _index("periodicity", "Share of the hands' movement that repeats with the best period."),
-    _measure("period_s", "That period.", "seconds"),
+    _measure("period_s", "That period, where the share is at least 0.25.", "seconds"),
     _measure(
         "impulsiveness",
         "Mean energy over duration during a lone short burst, otherwise 0. NULL under 15 samples a second.",
@@ -90,10 +88,10 @@ SUMMARY_FEATURES = tuple(
     if column.name not in ("motion_direction", "period_s")
 )
 
+# Not held to the span of the videos: a capture may outlast them.
+_T_S = Column("t_s", pl.Float64, "Time on the session's clock. A capture starts at 0.", "seconds")
 _SOURCE = Column("source", pl.String, f"A camera's name, or '{CAPTURE_SOURCE}'.")
-_COVERAGE = Column(
-    "coverage", pl.Float32, "Share of the segment that the value rests on.", "0 to 1", low=0, high=1
-)
+_COVERAGE = Column("coverage", pl.Float32, "Share of the segment that the value rests on.", "0 to 1", low=0, high=1)
 
 MOVEMENT = Table(
     "movement",
@@ -101,8 +99,7 @@ MOVEMENT = Table(
     (
         SESSION_ID,
         _SOURCE,
-        # Not held to the span of the videos: a capture may outlast them.
-        Column("t_s", pl.Float64, "Time on the session's clock. A capture starts at 0.", "seconds"),
+        _T_S,
         ROLE,
         *FEATURE_COLUMNS,
     ),
@@ -115,15 +112,15 @@ MOVEMENT = Table(
 
 POSITIONS = Table(
     "positions",
-    "Where each person's hips are: on the floor for capture, in the picture for video.",
+    "Where each person is on the floor. Each source has an origin and axes of its own.",
     (
         SESSION_ID,
         _SOURCE,
-        Column("t_s", pl.Float64, "Time on the session's clock.", "seconds"),
+        _T_S,
         ROLE,
-        Column("x", pl.Float32, "First horizontal axis.", "the source's own"),
-        Column("y", pl.Float32, "Second horizontal axis, or down the picture.", "the source's own"),
-        Column("body_length", pl.Float32, "Standing height at that place.", "the source's own", low=0),
+        Column("x", pl.Float32, "Along the first level axis: across a camera's view.", "child's body lengths"),
+        Column("y", pl.Float32, "Along the second: away from a camera.", "child's body lengths"),
+        Column("view_cell", pl.Int32, "The part of a camera's picture that the feet are in.", nullable=True),
     ),
     key=("session_id", "source", "role", "t_s"),
     group="movement",
@@ -137,10 +134,10 @@ SYNCHRONY = Table(
         SESSION_ID,
         SEGMENT_NO,
         Column("signal", pl.String, "What is compared.", values=SIGNALS),
-        _measure("strength", "Mean absolute cross-correlation over windows and lags.", "Fisher's z", high=10),
+        _measure("strength", "Mean absolute cross-correlation over windows and lags.", "Fisher's z"),
         _measure(
             "lead_s",
-            "Lag of the strongest correlation: positive when the child leads. NULL when no lag stands out.",
+            "Lag of the strongest correlation: positive when the child leads.",
             "seconds",
             low=None,
         ),
@@ -150,7 +147,12 @@ SYNCHRONY = Table(
             "standard deviations",
             low=None,
         ),
-        _index("p_value", "Share of surrogates at least as strong."),
+        _measure(
+            "lead_z",
+            "That strongest correlation against the surrogates' strongest. Below 2, lead_s means little.",
+            "standard deviations",
+            low=None,
+        ),
         Column("n_windows", pl.Int32, "Windows in which enough of both people was observed.", low=0),
         _COVERAGE,
     ),
@@ -167,8 +169,9 @@ ROOM_USE = Table(
         Column("feature", pl.String, "What is measured.", values=ROOM_FEATURES),
         _measure(
             "value",
-            "The measure. Distances and the range are in the child's body lengths.",
-            "body lengths, or a share from 0 to 1",
+            "Mean and spread of the distance; share of the time within one body length; the child's root mean square "
+            "distance from their mean place; floor that they covered; share of the picture that their feet were in.",
+            "the child's body lengths (squared for the area), or 0 to 1",
         ),
         _COVERAGE,
     ),
@@ -195,14 +198,15 @@ MOVEMENT_CODES = Table(
 
 MOVEMENT_MODEL = Table(
     "movement_model",
-    "The dictionaries and the linear classifier learned from the labelled clips, as plain numbers.",
+    "The dictionary of each movement feature that was learned from the labelled clips, as plain numbers.",
     (
-        Column("part", pl.String, "Which array of the model."),
-        Column("name", pl.String, "The movement feature or the label that it belongs to."),
-        Column("row_no", pl.Int32, "The row within that array.", low=0),
-        Column("numbers", pl.List(pl.Float64), "The row's values."),
+        _FEATURE,
+        Column("centre", pl.Float64, "Taken from the feature, or from its logarithm, before coding."),
+        Column("scale", pl.Float64, "What it is then divided by.", low=0),
+        Column("penalty", pl.Float64, "Weight of the L1 penalty on the codes.", low=0),
+        Column("atoms", pl.List(pl.List(pl.Float64)), "Each atom as a window of unit length, at 10 Hz."),
     ),
-    key=("part", "name", "row_no"),
+    key=("feature",),
     group="movement",
     published_as="internal",
 )
