@@ -1,1 +1,1 @@
-"""assets"""
+"""What is built from what: a file per modality, and the machinery that turns their steps into assets."""

@@ -1,1 +1,1 @@
-"""sensors"""
+"""Sensors that ask the planner what is stale and request it."""

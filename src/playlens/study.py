@@ -1,5 +1,6 @@
 """Where things are in a study folder."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -7,6 +8,10 @@ from pathlib import Path
 @dataclass(frozen=True)
 class Study:
     root: Path
+
+    def shorten(self, message: object) -> str:
+        """The message with its paths given from the study folder, as they stay when the study moves."""
+        return str(message).replace(f"{self.root}{os.sep}", "")
 
     @property
     def sessions(self) -> Path:
@@ -26,13 +31,19 @@ class Study:
         return self.home / "dagster"
 
     @property
+    def dagster_log(self) -> Path:
+        return self.dagster_home / "dagster.log"
+
+    @property
     def data_docs(self) -> Path:
         return self.home / "data_docs"
 
     @property
     def reports(self) -> Path:
-        """A page per finished session, named <session_id>.html."""
         return self.home / "reports"
+
+    def report_of(self, session_id: str) -> Path:
+        return self.reports / f"{session_id}.html"
 
     @property
     def cache(self) -> Path:

@@ -1,5 +1,6 @@
 """The command line: a module per command, each of which imports its heavy libraries only when it runs."""
 
+import os
 import pkgutil
 from importlib import import_module
 from typing import Any
@@ -21,7 +22,9 @@ class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except PlaylensError as error:
+        except BrokenPipeError:
+            raise
+        except (PlaylensError, OSError) as error:
             raise click.ClickException(str(error)) from error
 
 
@@ -29,3 +32,4 @@ class Commands(click.Group):
 @click.version_option(package_name="playlens")
 def main() -> None:
     """Turn recorded play-therapy sessions into affect data, on this machine."""
+    os.umask(0o077)  # what playlens writes is about children, so it is not for other users of the machine

@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from playlens.config.cluster import ClusterSettings
 from playlens.config.face import FaceSettings
 from playlens.config.learning import LearningSettings
 from playlens.config.movement import MovementSettings
@@ -22,3 +23,4 @@ class Settings(Section):
     text: TextSettings = TextSettings()
     movement: MovementSettings = MovementSettings()
     learning: LearningSettings = LearningSettings()
+    cluster: ClusterSettings = ClusterSettings()

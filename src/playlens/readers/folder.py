@@ -116,11 +116,13 @@ def read_session_folder(folder: Path) -> SessionFiles:
     return files
 
 
-def find_sessions(sessions: Path) -> tuple[dict[str, SessionFiles], list[Problem]]:
+def find_sessions(sessions: Path, child_id: str | None = None) -> tuple[dict[str, SessionFiles], list[Problem]]:
     """Every sessions/<child>/<n>/ by id, and whatever lies there that is not one."""
     found: dict[str, SessionFiles] = {}
     strays = []
     for child in visible_entries(sessions):
+        if child_id not in (None, _plain(child.name)):
+            continue
         try:
             folders = visible_entries(child) if child.is_dir() else [child]
         except OSError as error:

@@ -1,0 +1,1 @@
+"""Decides what is stale, from fingerprints of inputs, settings, models and code."""

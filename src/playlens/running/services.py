@@ -1,0 +1,65 @@
+"""Dagster's UI and daemon, on this machine's loopback address alone."""
+
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from filelock import FileLock, Timeout
+
+from playlens.problems import PlaylensError
+from playlens.resources.instance import open_instance
+from playlens.running.supervisor import supervised
+from playlens.sensors.runs import cancel_abandoned
+from playlens.store.manifests import Store
+from playlens.study import Study
+
+HOST = "127.0.0.1"
+_START_LIMIT_S = 300
+
+
+def require_free_port(port: int, option: str) -> None:
+    try:
+        socket.create_server((HOST, port)).close()
+    except OSError as error:
+        raise PlaylensError(
+            f"Port {port} is in use or not allowed. Free it, or choose another with {option}."
+        ) from error
+
+
+def _is_listening(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex((HOST, port)) == 0
+
+
+def dagster_environment(study: Study) -> dict[str, str]:
+    return {"PLAYLENS_STUDY": str(study.root), "DAGSTER_HOME": str(study.dagster_home)}
+
+
+@contextmanager
+def dagster_running(study: Study, port: int) -> Iterator[subprocess.Popen]:
+    """Enters once the UI answers."""
+    store = Store(study)
+    store.create()
+    try:
+        only_one = FileLock(study.home / "up.lock").acquire(timeout=0)
+    except Timeout as error:
+        raise PlaylensError(f"`playlens up` is running on {study.root} already.") from error
+    with open_instance(study) as instance:
+        cancel_abandoned(instance, store)
+    command = [sys.executable, "-m", "dagster", "dev", "-m", "playlens.definitions", "-h", HOST, "-p", str(port)]
+    command += ["--log-level", "warning"]
+    study.dagster_log.write_bytes(b"")
+    with (
+        only_one,
+        study.dagster_log.open("ab") as log,
+        supervised(command, dagster_environment(study), study.dagster_home, log) as dagster,
+    ):
+        deadline = time.monotonic() + _START_LIMIT_S
+        while not _is_listening(port):
+            if dagster.poll() is not None or time.monotonic() > deadline:
+                raise PlaylensError(f"Dagster did not start. Its log is {study.dagster_log}.")
+            time.sleep(0.2)
+        yield dagster

@@ -1,0 +1,21 @@
+"""Opens the published warehouse for playlens's own readers."""
+
+from pathlib import Path
+
+import duckdb
+
+from playlens.problems import PlaylensError
+from playlens.study import Study
+
+
+def current_edition(study: Study) -> Path:
+    """The newest warehouse file. Its name changes with every publication, so it can key a cache."""
+    editions = sorted((study.home / "warehouse").glob("[0-9]*.duckdb"))
+    if not editions:
+        raise PlaylensError(f"{study.root} has no warehouse yet. Run `playlens run {study.root}` first.")
+    return editions[-1]
+
+
+def connect(study: Study) -> duckdb.DuckDBPyConnection:
+    """A read-only connection that will not fetch extensions, so that no query reaches the network."""
+    return duckdb.connect(current_edition(study), read_only=True, config={"autoinstall_known_extensions": False})
