@@ -31,7 +31,8 @@ def spellings(names: Mapping[str, str]) -> dict[str, str]:
 
 
 def shown(cell: str) -> str:
-    return f'"{cell[:30]}…"' if len(cell) > 30 else f'"{cell}"'
+    start = "".join(letter if letter.isprintable() else " " for letter in cell[:30])
+    return f'"{start}…"' if len(cell) > 30 else f'"{start}"'
 
 
 def is_missing(cell: str) -> bool:

@@ -7,12 +7,13 @@ from pathlib import Path
 import polars as pl
 
 from playlens.problems import Problem
-from playlens.readers.cells import choice, number, spellings
+from playlens.readers.cells import choice, fold, number, shown, spellings
 from playlens.readers.ids import CHILD_HEADERS, WITHDRAWN, IsForgotten, Names, loosely, was_forgotten
 from playlens.readers.sheets import Row, Sheet, read_sheet
 from playlens.tables.inputs import CHILDREN
 
 OLDEST = 25
+_SUMMARIES = {"total", "sum", "mean", "average", "sd", "toplam", "ortalama"}
 
 _COLUMNS = spellings(
     {
@@ -43,6 +44,10 @@ def _age(cell: str) -> float:
     return age
 
 
+def _likeness(child: str) -> str:
+    return re.sub(r"(?<!\d)0+", "", fold(child))
+
+
 def _facts(sheet: Sheet, row: Row) -> tuple:
     return (
         sheet.take(row, "age", _age),
@@ -68,11 +73,19 @@ def read_children(
         if not (child := sheet.take(row, "child", names.match, needed=True)):
             continue
         if child not in folders:
+            if fold(child) in _SUMMARIES:
+                sheet.note(row.line, "sums up other rows, so it was left out", severity="warn")
+                continue
             child = spelt.setdefault(loosely(child), child)
         if child not in folders and was_forgotten(child, is_forgotten):
             sheet.note(row.line, WITHDRAWN, severity="warn")
         else:
             found.setdefault(child, []).append((row.line, _facts(sheet, row)))
+    # C1 in the table and C01 on the folder would cost the child a diagnosis without a word.
+    unlisted = {_likeness(child) for child in folders - found.keys()}
+    for child, rows in found.items():
+        if child not in folders and _likeness(child) in unlisted:
+            sheet.note(rows[0][0], f"child {shown(child)} is spelt otherwise under sessions/", severity="warn")
     children = [(child, *_agreed(sheet, rows)) for child, rows in sorted(found.items())]
     return pl.DataFrame(children, schema=CHILDREN.schema, orient="row"), sheet.problems
 

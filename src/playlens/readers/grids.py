@@ -2,7 +2,6 @@
 
 import csv
 import datetime as dt
-import io
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,11 +11,11 @@ from typing import Any
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from playlens.problems import InputError
-from playlens.readers.text import read_office_file, read_text
+from playlens.readers.text import read_lines, read_office_file
 from playlens.readers.times import ExcelTime
 
 MOST_CELLS = 5_000_000
-_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u00ad"))
+_INVISIBLE = str.maketrans("\u00a0\u2007\u2009\u202f\u3000", " " * 5, "\ufeff\u200b\u200e\u200f\u00ad")
 
 Line = tuple[int, list[str]]
 
@@ -110,5 +109,5 @@ def read_grids(path: Path) -> list[Grid]:
     """Each worksheet of a workbook, or a text file split by each separator in use. The header decides among them."""
     if path.suffix.lower() == ".xlsx":
         return _worksheets(path)
-    lines = io.StringIO(read_text(path).rstrip("\x1a")).readlines()
+    lines = [f"{line}\n" for line in read_lines(path)]
     return [Grid(_csv_lines(lines, separator)) for separator in ",;\t|"]

@@ -1,7 +1,7 @@
 """cpti.csv: clinicians' scores."""
 
-from collections.abc import Collection, Iterable, Iterator
-from functools import lru_cache
+from collections.abc import Collection, Iterable
+from contextlib import suppress
 from pathlib import Path
 
 import polars as pl
@@ -39,7 +39,6 @@ _COLUMNS = _SCALES | spellings(
 )
 
 
-@lru_cache(maxsize=1024)
 def _score(cell: str) -> float:
     score = 0.0 if fold(cell) in ("none", "yok") else number(cell)
     if not 0 <= score <= TOP_SCORE:
@@ -47,15 +46,26 @@ def _score(cell: str) -> float:
     return score
 
 
-def _scores(sheet: Sheet, row: Row, scales: list[str], session_id: str) -> Iterator[tuple[str, float]]:
+def _scores(sheet: Sheet, rows: list[tuple[Row, str]], column: str) -> pl.Series:
+    """A long column holds a dozen different cells, so each is read once. Bad ones are reported every time."""
+    known: dict[str, float | None] = {"": None}
+    for cell in {row.cells[column] for row, _ in rows}:
+        with suppress(ValueError):
+            known[cell] = _score(cell)
+    scores = [
+        known[cell] if (cell := row.cells[column]) in known else sheet.take(row, column, _score, session_id)
+        for row, session_id in rows
+    ]
+    return pl.Series(column, scores, pl.Float64)
+
+
+def _labels(sheet: Sheet, rows: list[tuple[Row, str]], scored: pl.DataFrame, scales: list[str]) -> pl.DataFrame:
     """From a column per scale or, failing that, from the columns scale and score."""
-    for scale in scales:
-        if (score := sheet.take(row, scale, _score, session_id)) is not None:
-            yield scale, score
-    if not scales:
-        named = sheet.take(row, "scale", lambda cell: choice(cell, _SCALES), session_id, needed=True)
-        if named and (score := sheet.take(row, "score", _score, session_id)) is not None:
-            yield named, score
+    if scales:
+        wide = scored.with_columns(_scores(sheet, rows, scale) for scale in scales)
+        return wide.unpivot(scales, index=scored.columns, variable_name="scale", value_name="score")
+    named = [sheet.take(row, "scale", lambda cell: choice(cell, _SCALES), owner, needed=True) for row, owner in rows]
+    return scored.with_columns(pl.Series("scale", named, pl.String), _scores(sheet, rows, "score"))
 
 
 def _without_conflicts(sheet: Sheet, labels: pl.DataFrame) -> pl.DataFrame:
@@ -84,7 +94,7 @@ def read_labels(
         raise InputError(path, f"the header names none of the scales {', '.join(SCALES)}", sheet.header_line)
     finder = SessionFinder(session_ids, is_forgotten)
     raters: dict[str, str] = {}
-    found = []
+    rows, scored = [], []
     for row in sheet.rows:
         if (session_id := finder.find(sheet, row)) is None:
             continue
@@ -93,11 +103,12 @@ def read_labels(
         typed = row.cells.get("rater", "")
         # NA may well be someone's initials.
         rater = None if is_missing(typed) and typed != "NA" else raters.setdefault(caseless(typed), typed)
-        found += [
-            (session_id, segment_no, *scored, rater, row.line) for scored in _scores(sheet, row, scales, session_id)
-        ]
-    labels = _without_conflicts(sheet, pl.DataFrame(found, schema=LABEL_SCHEMA, orient="row"))
-    return labels.sort(CPTI_LABELS.key), sheet.problems
+        rows.append((row, session_id))
+        scored.append((session_id, segment_no, rater, row.line))
+    schema = {name: dtype for name, dtype in LABEL_SCHEMA.items() if name not in ("scale", "score")}
+    labels = _labels(sheet, rows, pl.DataFrame(scored, schema=schema, orient="row"), scales)
+    labels = _without_conflicts(sheet, labels.drop_nulls(["scale", "score"]).select(LABEL_SCHEMA.names()))
+    return labels.sort(CPTI_LABELS.key), sorted(sheet.problems, key=lambda problem: problem.line or 0)
 
 
 def fit_labels(labels: pl.DataFrame, segment_nos: Collection[int], path: Path) -> tuple[pl.DataFrame, list[Problem]]:

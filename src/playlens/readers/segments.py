@@ -70,10 +70,11 @@ class Segmentation:
 def _listed(sheet: Sheet, scale_s: float | None, headed: set[int]) -> list[Segment]:
     """The rows that can be read, each on its own."""
     rows = []
+    has_kinds = any(row.cells.get("kind") for row in sheet.rows)
     for row in sheet.rows:
         faults = len(sheet.problems)
         number = sheet.take(row, "segment_no", whole_number, needed=True)
-        kind = sheet.take(row, "kind", lambda cell: choice(cell, KINDS), needed="kind" in sheet.headers)
+        kind = sheet.take(row, "kind", lambda cell: choice(cell, KINDS), needed=has_kinds)
         # A segment that the transcript heads may go without times.
         timed = number not in headed or not is_missing(row.cells["end"])
         span = sheet.take(row, "start", read_time, needed=timed), sheet.take(row, "end", read_time)
@@ -152,7 +153,7 @@ def _from_file(path: Path, recording: Recording | None, transcript: Transcript) 
     ends = [segment.end_s or math.inf for segment in segments]
     if recording and ends and max(ends) * 60 <= honest_end(recording.duration_s):
         cause = f"all segments end within {max(ends):g} seconds; a plain number is seconds, so write minutes as 25:00"
-        sheet.note(segments[-1].line or 0, cause, severity="warn")
+        sheet.note(segments[-1].line or 0, cause, severity="warn" if max(ends) >= 1 else "error")
     return Segmentation(path, recording, segments, sheet.problems)
 
 

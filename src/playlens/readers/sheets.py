@@ -14,6 +14,7 @@ from playlens.readers.grids import Garbled, Grid, Line, read_grids
 
 T = TypeVar("T")
 _HEADER_WITHIN = 50  # lines that are not empty
+_WORD = re.compile(r"[^\W_]")
 _REMARKS = re.compile(r"(not|notlar|notes?|comments?|remarks?|aciklama|yorum|index|unnamed\d+)")
 
 
@@ -82,12 +83,13 @@ def _rank(header: _Header, required: Sequence[str]) -> tuple[int, int]:
 
 def _find_header(path: Path, columns: Mapping[str, str], required: Sequence[str]) -> _Header:
     found = [header for grid in read_grids(path) if (header := _best_header(grid, columns, required))]
+    needed = ", ".join(need.partition(" or ")[0] for need in required)
     if not found:
-        raise InputError(path, f"is empty; it needs a header row with {', '.join(required)}")
+        raise InputError(path, f"is empty; it needs a header row with {needed}")
     best = min(found, key=lambda header: _rank(header, required))
     if lacking := _lacking(best.names, required):
         if not any(best.names):
-            raise InputError(path, f"has no header row with the columns {', '.join(required)}")
+            raise InputError(path, f"has no header row with the columns {needed}")
         raise InputError(path, f"the header has no column {', '.join(lacking)}", best.line)
     tables = [header for header in found if header.grid.tab and header.below and not _lacking(header.names, required)]
     named = [header for header in tables if fold(header.grid.tab or "") == fold(path.stem)]
@@ -112,11 +114,16 @@ def read_sheet(
             twins = " and ".join(shown(typed) for typed, n in zip(header.typed, header.names, strict=True) if n == name)
             raise InputError(path, f"the columns {twins} are both {name}; keep one", header.line)
     sheet = Sheet(path, header.line, {name: header.typed[n] for name, n in places.items()}, private=private)
-    lines = [line for line in (*header.below, *header.grid.lines) if any(line[1]) and line[1] != header.typed]
+    lines = [line for line in (*header.below, *header.grid.lines) if _has_content(line[1]) and line[1] != header.typed]
     _fill(sheet, header, places, lines)
     if name_unknown:
         _name_unknown_columns(sheet, header, lines)
     return sheet
+
+
+def _has_content(cells: list[str]) -> bool:
+    """Not so a comment, or a row that is empty or a rule of dashes."""
+    return isinstance(cells, Garbled) or (bool(_WORD.search("".join(cells))) and not cells[0].startswith("# "))
 
 
 def _fill(sheet: Sheet, header: _Header, places: Mapping[str, int], lines: list[Line]) -> None:
@@ -124,8 +131,6 @@ def _fill(sheet: Sheet, header: _Header, places: Mapping[str, int], lines: list[
     # Some programs end each row with a separator. A row that alone is longer has a separator inside a cell.
     usual = max(width, min((len(cells) for _, cells in lines if len(cells) > 1), default=0))
     for line, cells in lines:
-        if cells[0].startswith("# "):
-            continue
         if isinstance(cells, Garbled):
             sheet.note(line, "has a quotation mark that is never closed, or a cell that is far too long")
             continue

@@ -10,6 +10,7 @@ from bs4 import UnicodeDammit
 from playlens.problems import InputError
 
 LIMIT_MB = 20
+MOST_LINES = 500_000
 _ENCODINGS = ("utf-8", "utf-16le", "utf-16be", "cp1254")
 
 
@@ -39,6 +40,14 @@ def read_text(path: Path, limit_mb: int = LIMIT_MB) -> str:
     ):
         raise InputError(path, "is not text in UTF-8, UTF-16 or Windows-1254; save it again as UTF-8")
     return unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_lines(path: Path) -> list[str]:
+    """Without their ends, or the Ctrl-Z with which old programs close a file."""
+    text = read_text(path).rstrip("\x1a")
+    if text.count("\n") > MOST_LINES:
+        raise InputError(path, f"has more than the limit of {MOST_LINES:,} lines")
+    return text.split("\n")
 
 
 def read_office_file(path: Path) -> io.BytesIO:

@@ -49,7 +49,7 @@ def _cause(fault: ErrorDetails, model: type[BaseModel]) -> str:
 
 
 def read_toml(path: Path, model: type[Model]) -> Model:
-    text = read_text(path)
+    text = read_text(path).replace("\u00a0", " ")  # as pasted from a web page
     try:
         return model.model_validate(tomllib.loads(text), context={"study": path.parent})
     except tomllib.TOMLDecodeError as error:

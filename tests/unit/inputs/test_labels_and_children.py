@@ -141,6 +141,12 @@ def test_children_in_turkish(tmp_path):
     assert problems == []
 
 
+def test_children_who_are_misspelt_or_no_children(tmp_path):
+    path = write_text(tmp_path / "children.csv", "child,age\n-----,---\nC1,5\nC2,6\nTotal,11\n")
+    children, problems = read_children(path, ["C01"])
+    assert children["child_id"].to_list() == ["C1", "C2"] and sorted(faults(problems)) == [(3, "warn"), (5, "warn")]
+
+
 def test_children_who_are_doubtful_or_forgotten(tmp_path):
     text = "child,age,diagnosis\nA,5,none\na,6,none\nB,66,adhd\nGone,4,none\n"
     children, problems = read_children(

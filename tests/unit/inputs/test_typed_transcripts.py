@@ -12,7 +12,7 @@ from playlens.readers.transcripts.spoken import spoken
 
 NAMES = {"child": ["Ç", "Çocuk", "COCUK", "çocuk", "CHI", "Child", "Ali"], "therapist": ["T", "TERAPİST", "Işıl Hanım"]}
 SETTINGS = TranscriptSettings(child="ali", therapist="ISIL HANIM")
-WORDS = ["korkmuyorum", "çocuk", "Ayı", "geldi,", "saat 3:30", "T-Rex", "şimdi", "değil", "iki", "12", "terapist"]
+WORDS = ["korkmuyorum", "çocuk", "Ayı", "geldi,", "saat 3:30'da", "T-Rex", "şimdi", "değil", "iki", "12", "terapist"]
 UNTIMED = ["{who}: {said}", "{who} :{said}", "{who}\t{said}", "{who} - {said}", "- {who}: {said}", "**{who}:** {said}"]
 TIMED = [
     "[{t}] {who}: {said}",
@@ -131,6 +131,19 @@ def test_a_first_speaker_is_not_taken_for_a_title(tmp_path):
 
 def test_garbled_letters_are_not_scored(tmp_path):
     assert faults(read(tmp_path, "T: a\nCHI: " + "kızgın".encode().decode("cp1254")).problems) == [(2, "error")]
+
+
+@pytest.mark.parametrize(
+    "text", ["T: a\n" * 50_001, "\n" * 500_001, "T: " + "a " * 10_001], ids=["turns", "lines", "turn"]
+)
+def test_limits(tmp_path, text):
+    with pytest.raises(InputError, match="the limit of"):
+        read(tmp_path, text)
+
+
+def test_a_wrapped_line_may_begin_with_a_time_of_day(tmp_path):
+    transcript = read(tmp_path, "[00:01] Ç: saat\n3:30 çocuk\ngeldi saat\n4:00\noldu.")
+    assert said(transcript) == [("child", "saat 3:30 çocuk geldi saat 4:00 oldu.")]
 
 
 def test_prose_without_speakers_is_refused_without_being_quoted(tmp_path):

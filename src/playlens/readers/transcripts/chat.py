@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from playlens.problems import InputError
-from playlens.readers.text import read_text
+from playlens.readers.text import read_lines
 from playlens.readers.transcripts.lines import read_heading
 from playlens.readers.transcripts.speakers import Speakers
 from playlens.readers.transcripts.spoken import spoken
@@ -16,10 +16,10 @@ _GEM = re.compile(r"@(?:Bg|G):\s*(.*)")
 _WORD_MARKS = re.compile(r"(?<!\S)\+\S*|[:^ˈˌ↑↓⌈⌉⌊⌋‡„]")
 
 
-def _records(transcript: Transcript, text: str) -> list[tuple[int, list[str]]]:
+def _records(transcript: Transcript, lines: list[str]) -> list[tuple[int, list[str]]]:
     """Each header, utterance and dependent tier, with its wrapped lines and its line number."""
     records: list[tuple[int, list[str]]] = []
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(lines, 1):
         if re.match(r"\s*(@|[*%][^\s:]+\s*:)", line):
             records.append((number, [line.strip()]))
         elif records and re.match(r"\*|[A-Z]{3}:", line):
@@ -33,8 +33,8 @@ def read_chat(path: Path, _speakers: Speakers) -> Transcript:
     from rustling.chat import CHAT
 
     transcript = Transcript(path)
-    text = read_text(path)
-    records = [(number, " ".join(lines).strip()) for number, lines in _records(transcript, text)]
+    lines = read_lines(path)
+    records = [(number, " ".join(parts).strip()) for number, parts in _records(transcript, lines)]
     # The library gives no line numbers, so it gets the participants and the utterances, which are then counted.
     given = [record for _, record in records if record.startswith(("*", "@Participants", "@ID"))]
     try:
@@ -42,7 +42,9 @@ def read_chat(path: Path, _speakers: Speakers) -> Transcript:
         utterances = [utterance for utterance in chat.utterances() if utterance.participant is not None]
     except Exception as error:
         raise InputError(path, "is not a CHAT file that can be read; run CLAN's CHECK on it") from error
-    if len(utterances) != sum(record.startswith("*") for record in given) or (text.strip() and not records):
+    if len(utterances) != sum(record.startswith("*") for record in given) or (
+        any(map(str.strip, lines)) and not records
+    ):
         raise InputError(path, "is not laid out as CHAT, with utterances such as *CHI: ...; run CLAN's CHECK on it")
     transcript.declared = {participant.code: participant.role for participant in chat.participants()}
     remaining = iter(utterances)

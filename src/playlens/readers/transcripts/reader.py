@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from playlens.config.transcript import TranscriptSettings
+from playlens.problems import InputError
 from playlens.readers.grids import tidy
 from playlens.readers.transcripts.chat import read_chat
 from playlens.readers.transcripts.speakers import Speakers
@@ -11,7 +12,7 @@ from playlens.readers.transcripts.spoken import spoken
 from playlens.readers.transcripts.subtitles import read_srt, read_vtt
 from playlens.readers.transcripts.table import read_table
 from playlens.readers.transcripts.tiers import read_elan, read_textgrid
-from playlens.readers.transcripts.turns import Transcript
+from playlens.readers.transcripts.turns import LONGEST_TURN, Transcript
 from playlens.readers.transcripts.typed import read_docx, read_txt
 
 # Such words would be scored as unknown, or as other words.
@@ -34,6 +35,8 @@ def read_transcript(path: Path, settings: TranscriptSettings, duration_s: float 
     transcript = reader(path, speakers) if reader else read_table(path, duration_s)
     transcript.hold_to_limits()
     for turn in transcript.turns:
+        if len(turn.text) > LONGEST_TURN:
+            raise InputError(path, f"this turn is longer than the limit of {LONGEST_TURN:,} characters", turn.line)
         turn.text = " ".join(tidy(turn.text).split())
         turn.spoken = spoken(turn.text) if turn.spoken is None else turn.spoken
         if turn.start_s is not None and turn.end_s is not None and turn.end_s < turn.start_s:

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from playlens.problems import InputError
 from playlens.readers.grids import tidy
-from playlens.readers.text import read_text
+from playlens.readers.text import read_lines
 from playlens.readers.times import read_time
 from playlens.readers.transcripts.lines import read_heading, split_label
 from playlens.readers.transcripts.speakers import Speakers
-from playlens.readers.transcripts.turns import Transcript, Turn
+from playlens.readers.transcripts.turns import MOST_TURNS, Transcript, Turn
 from playlens.readers.transcripts.typed import is_a_name
 
 Cue = tuple[float, float, str]
@@ -78,8 +78,10 @@ def _own_lines(body: list[str], is_last: bool) -> list[str]:
 def _read(path: Path, speakers: Speakers, parse: Callable[[str], list[Cue]]) -> Transcript:
     """The libraries pass over a cue that they cannot read. Given one cue at a time, they show which."""
     transcript = Transcript(path)
-    lines = [tidy(line) for line in read_text(path).split("\n")]
+    lines = [tidy(line) for line in read_lines(path)]
     starts = [n for n, line in enumerate(lines) if _TIMES.match(line)]
+    if len(starts) > MOST_TURNS:
+        raise InputError(path, f"has more than the limit of {MOST_TURNS:,} cues")
     if not starts and any(line and not line.startswith("WEBVTT") for line in lines):
         raise InputError(path, "has no line of times such as 00:01:05,000 --> 00:01:08,000")
     for start, following in pairwise([*starts, len(lines)]):

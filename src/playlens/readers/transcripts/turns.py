@@ -7,6 +7,7 @@ from playlens.problems import InputError, Problem, Severity
 
 MOST_TURNS = 50_000
 MOST_SEGMENTS = 1_000
+LONGEST_TURN = 20_000  # characters, which is some twenty minutes of talk
 
 
 @dataclass

@@ -8,7 +8,7 @@ from typing import Any
 
 from playlens.problems import InputError
 from playlens.readers.grids import tidy
-from playlens.readers.text import read_office_file, read_text
+from playlens.readers.text import read_lines, read_office_file
 from playlens.readers.times import clock
 from playlens.readers.transcripts.lines import Label, Stamp, read_heading, split_label, split_stamp
 from playlens.readers.transcripts.speakers import Speakers
@@ -40,14 +40,15 @@ class _Typescript:
         self._afresh = True  # the line before was empty or ended a sentence
         self._stamp: Stamp | None = None  # a time that waits for its turn
         self._sign: str | None = None  # what follows the speaker's name in this file
+        self._lone_times = False  # whether this file sets bare times on lines of their own; if not, "3:30" was said
         self._title: list[int] = []
 
     def read(self, lines: list[str]) -> Transcript:
         skipped = title_length(lines, self._speakers)
         for number, raw in enumerate(lines[skipped:], skipped + 1):
-            line = tidy(raw).strip("\x1a")
+            line = tidy(raw)
             self._in_code = bool(re.match(r"%\w+:|@[A-Z]", line)) or (self._in_code and raw.startswith("\t"))
-            if any(letter.isalnum() for letter in line) and not self._in_code:
+            if line and not self._in_code and any(letter.isalnum() for letter in line):
                 self._line(number, line)
             self._afresh = not line or line[-1] in '.!?…)]"”'
         for turn, parts in zip(self.transcript.turns, self._texts, strict=True):
@@ -70,7 +71,8 @@ class _Typescript:
         elif label:
             self._sign = label.sign if self._sign is None or label.sign == ":" else self._sign
             self._begin(number, label.name, label.stamp or stamp or self._stamp, label.text)
-        elif stamp and not spoken(rest) and (stamp.bracketed or not self._amid_untimed_turn):
+        elif stamp and not spoken(rest) and (stamp.bracketed or self._lone_times or self._afresh or not self._open):
+            self._lone_times |= not stamp.bracketed
             self._stamp = None if rest else stamp
         elif stamp and stamp.bracketed:
             self._begin(number, None, stamp, rest)
@@ -81,11 +83,6 @@ class _Typescript:
             self._title.append(number)
         elif spoken(line):
             self._begin(number, None, self._stamp, line)
-
-    @property
-    def _amid_untimed_turn(self) -> bool:
-        """There a bare "3:30" is something that was said."""
-        return self._open and not self._afresh and self.transcript.turns[-1].start_s is None
 
     def _label(self, line: str, timed: bool) -> Label | None:
         strict, loose = split_label(line), split_label(line, loosely=True)
@@ -102,7 +99,8 @@ class _Typescript:
         timed = timed or label.stamp is not None
         usual = label.sign == self._sign and bool(label.sign or timed or self._afresh)
         if self._speakers.role(label.name):
-            return usual or timed or self._sign is None or (self._afresh and label.sign.endswith(" "))
+            # Out of the file's own style, it takes two signs that a turn begins.
+            return usual or self._sign is None or sum([self._afresh, timed, label.sign.endswith(" ")]) >= 2
         # Alone on its line, a name looks like a short sentence.
         return usual and is_a_name(label.name, afresh=False) and bool(label.sign or timed or label.name.isupper())
 
@@ -117,7 +115,7 @@ class _Typescript:
         self._open, self._stamp = True, None
 
 
-def _read_lines(path: Path, lines: Iterable[str], speakers: Speakers) -> Transcript:
+def _from_lines(path: Path, lines: Iterable[str], speakers: Speakers) -> Transcript:
     transcript = _Typescript(path, speakers).read(list(lines))
     timed = [turn for turn in transcript.turns if turn.start_s is not None]
     for before, turn in pairwise(timed):
@@ -128,7 +126,7 @@ def _read_lines(path: Path, lines: Iterable[str], speakers: Speakers) -> Transcr
 
 
 def read_txt(path: Path, speakers: Speakers) -> Transcript:
-    return _read_lines(path, read_text(path).split("\n"), speakers)
+    return _from_lines(path, read_lines(path), speakers)
 
 
 def _words(element: Any) -> str:
@@ -156,4 +154,4 @@ def read_docx(path: Path, speakers: Speakers) -> Transcript:
         body = docx.Document(content).element.body
     except Exception as error:
         raise InputError(path, "is not a Word document that can be read; open it and save it again") from error
-    return _read_lines(path, _word_lines(body), speakers)
+    return _from_lines(path, _word_lines(body), speakers)
