@@ -54,29 +54,34 @@ TEXT_CHUNKS = Table(
     low_coverage=0.5,
 )
 
+_SCORED_WORD = (
+    Column("word", pl.String, "The word, in lower case.", verbatim=True),
+    Column("lemma", pl.String, "The lemma or phrase that the lexicon took it for.", nullable=True, verbatim=True),
+    Column(
+        "source",
+        pl.String,
+        "Where the score came from, or why there is none.",
+        values=("listed", "estimated", "context", "function", "name", "stop", "unknown"),
+    ),
+    Column("negated", pl.Boolean, "Whether the lexicon's negation rule turned the word's score.", nullable=True),
+    VALENCE,
+    AROUSAL,
+    Column("weight", pl.Float32, "The word's weight in the means of its utterance and chunk.", nullable=True, low=0),
+)
+
+CONTEXT_WORDS = Table(
+    "context_words",
+    "The context method's scores, kept apart so that a change of lexicon or stop list does not run the encoder again.",
+    (SESSION_ID, UTTERANCE_NO, WORD_NO, *_SCORED_WORD),
+    key=("session_id", "utterance_no", "word_no"),
+    group="text",
+    published_as="internal",
+)
+
 WORD_AFFECT = Table(
     "word_affect",
-    "Valence and arousal of each word, by each method. The lexicon leaves function, stop and unknown words NULL.",
-    (
-        SESSION_ID,
-        UTTERANCE_NO,
-        WORD_NO,
-        ROLE,
-        METHOD,
-        _SEGMENT_NO,
-        _START_S,
-        Column("word", pl.String, "The word, in lower case.", verbatim=True),
-        Column("lemma", pl.String, "The lemma or phrase it was looked up as.", nullable=True, verbatim=True),
-        Column(
-            "source",
-            pl.String,
-            "Where the score came from, or why there is none.",
-            values=("listed", "estimated", "context", "function", "stop", "unknown"),
-        ),
-        Column("negated", pl.Boolean, "Whether negation turned the word's score; lexicon only.", nullable=True),
-        VALENCE,
-        AROUSAL,
-    ),
+    "Valence and arousal of each word, by each method. The lexicon leaves function words, names and stop words NULL.",
+    (SESSION_ID, UTTERANCE_NO, WORD_NO, ROLE, METHOD, _SEGMENT_NO, _START_S, *_SCORED_WORD),
     key=("session_id", "utterance_no", "word_no", "method"),
     group="text",
     published_as="view",

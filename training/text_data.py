@@ -1,0 +1,60 @@
+"""The data that the text models are trained and measured on, and how it is split."""
+
+import json
+import zlib
+from pathlib import Path
+
+import polars as pl
+import torch
+from safetensors.torch import save_file
+
+from playlens.text import turkish
+from playlens.text.words import as_entry
+
+OWN_DATA = Path(__file__).parent / "data"
+_XED_JOY, _XED_NEGATIVE = 5, [1, 3, 4, 6]  # anger, disgust, fear, sadness
+
+
+def fold(name: str, count: int) -> pl.Expr:
+    """Set by the text itself, so that it is the same in every run and a repeated line stays on one side."""
+    return pl.col(name).map_elements(lambda text: zlib.crc32(text.encode()) % count, pl.Int64)
+
+
+def read_emobank(path: Path) -> pl.DataFrame:
+    """A tenth of the train split is set aside to choose by. The dev split is only for reporting."""
+    split = (
+        pl.when(pl.col("split") != "train").then(pl.lit("report")).when(fold("text", 10) == 0).then(pl.lit("choose"))
+    )
+    return pl.read_csv(path).select(
+        "text", valence=(pl.col("V") - 3) / 2, arousal=(pl.col("A") - 3) / 2, split=split.otherwise(pl.lit("train"))
+    )
+
+
+def read_xed(path: Path) -> pl.DataFrame:
+    """Lines that are joyful or negative but not both: a fifth to report on, a tenth to choose by."""
+    labels = pl.col("emotion").str.extract_all(r"\d").cast(pl.List(pl.Int64))
+    joyful, negative = labels.list.contains(_XED_JOY), labels.list.set_intersection(_XED_NEGATIVE).list.len() > 0
+    part = fold("phrase", 10)
+    split = pl.when(part < 2).then(pl.lit("report")).when(part == 2).then(pl.lit("choose")).otherwise(pl.lit("train"))
+    lines = pl.read_csv(path, separator="\t", quote_char=None, infer_schema=False)
+    return lines.filter(joyful != negative).select(text="phrase", joyful=joyful, split=split)
+
+
+def read_glasgow(path: Path, translations: Path) -> pl.DataFrame:
+    """Each English word, with its senses averaged, and its translation where that is a Turkish word."""
+    to_turkish = {}
+    for word, translation in json.loads(translations.read_bytes()).items():
+        entry = as_entry(translation, "tr")
+        if entry != word and all(turkish.readings(part) for part in entry.split()):
+            to_turkish[word] = entry
+    return (
+        pl.read_csv(path, infer_schema_length=None)
+        .group_by(word=pl.col("Word").str.replace(r" \(.*", "").str.to_lowercase(), maintain_order=True)
+        .agg(valence=(pl.col("Valence").mean() - 5) / 4, arousal=(pl.col("Arousal").mean() - 5) / 4)
+        .with_columns(turkish=pl.col("word").replace_strict(to_turkish, default=None))
+    )
+
+
+def save_weights(model: torch.nn.Module, path: Path) -> None:
+    weights = model.state_dict()
+    save_file({name: value.half() if value.is_floating_point() else value for name, value in weights.items()}, path)

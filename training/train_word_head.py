@@ -1,0 +1,72 @@
+"""Trains the head that rates words which the built-in lexicons do not list. About a minute on one core."""
+
+from pathlib import Path
+
+import click
+import polars as pl
+import torch
+from text_data import fold, read_glasgow, save_weights
+from torch import Tensor, nn
+
+from playlens.text.encoder import Encoder
+from playlens.text.files import WORD_WEIGHTS
+from playlens.text.lexicon import built_in_ratings
+from playlens.text.word_head import new_head, word_features
+
+EPOCHS, BATCH = 25, 128
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+def rated_words(glasgow: pl.DataFrame) -> pl.DataFrame:
+    own = [
+        (word, *rating, f"model-labelled {language}")
+        for language in ("tr", "en")
+        for word, rating in built_in_ratings(language).items()
+    ]
+    return pl.concat(
+        [
+            pl.DataFrame(own, ["word", "valence", "arousal", "source"], orient="row"),
+            glasgow.select("word", "valence", "arousal", source=pl.lit("Glasgow")),
+            glasgow.select(pl.col("turkish").alias("word"), "valence", "arousal", source=pl.lit("Glasgow, translated")),
+        ]
+    ).drop_nulls()
+
+
+def fit(features: Tensor, ratings: Tensor) -> nn.Module:
+    torch.manual_seed(0)
+    head = new_head()
+    optimiser = torch.optim.AdamW(head.parameters(), weight_decay=0.3, fused=True)
+    steps = len(features) // BATCH
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 2e-3, total_steps=EPOCHS * steps, pct_start=0.1)
+    for _ in range(EPOCHS):
+        for batch in torch.randperm(len(features)).tensor_split(steps):
+            optimiser.zero_grad()
+            nn.functional.mse_loss(head(features[batch]), ratings[batch]).backward()
+            optimiser.step()
+            schedule.step()
+    return head.eval()
+
+
+def report(words: pl.DataFrame, features: Tensor, ratings: Tensor) -> None:
+    """Trains without a tenth of the spellings, and measures on those."""
+    held_out = words.select(fold("word", 10) == 0).to_series()
+    mask = torch.tensor(held_out.to_list())
+    valence, arousal = fit(features[~mask], ratings[~mask])(features[mask]).detach().numpy().T
+    scored = words.filter(held_out).with_columns(v=valence, a=arousal)
+    print(scored.group_by("source").agg(pl.len(), pl.corr("valence", "v"), pl.corr("arousal", "a")).sort("source"))
+
+
+@click.command(help=__doc__)
+@click.argument("glasgow_norms", type=FILE)
+@click.argument("english_to_turkish", type=FILE)
+@click.option("--out", type=Path, default=WORD_WEIGHTS)
+def main(glasgow_norms: Path, english_to_turkish: Path, out: Path) -> None:
+    words = rated_words(read_glasgow(glasgow_norms, english_to_turkish))
+    features = word_features(words["word"].to_list(), Encoder(torch.bfloat16))
+    ratings = torch.tensor(words.select("valence", "arousal").rows())
+    report(words, features, ratings)
+    save_weights(fit(features, ratings), out)
+
+
+if __name__ == "__main__":
+    main()
