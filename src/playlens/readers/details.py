@@ -30,9 +30,9 @@ class Hint(Section):
 
     role: Annotated[Literal["child", "therapist"], AnyCase] = "child"
     camera: str | None = None  # the first camera, if not given
-    t_s: Seconds = Field(0.0, ge=0, validation_alias=AliasChoices("t_s", "time"))  # on the session's clock
-    x: FiniteFloat | None = Field(None, ge=0)  # in displayed pixels
-    y: FiniteFloat | None = Field(None, ge=0)
+    t_s: Seconds = Field(default=0.0, ge=0, validation_alias=AliasChoices("t_s", "time"))  # on the session's clock
+    x: FiniteFloat | None = Field(default=None, ge=0)  # in displayed pixels
+    y: FiniteFloat | None = Field(default=None, ge=0)
     side: Annotated[Literal["left", "right"] | None, AnyCase] = None
 
     @model_validator(mode="after")
@@ -45,12 +45,12 @@ class Hint(Section):
 class SessionDetails(Section):
     model_config = ConfigDict(coerce_numbers_to_str=True, str_strip_whitespace=True)
 
-    date: dt.date | None = Field(None, validation_alias=AliasChoices("date", "session_date"))
-    therapist: str | None = Field(None, validation_alias=AliasChoices("therapist", "therapist_id"))
+    date: dt.date | None = Field(default=None, validation_alias=AliasChoices("date", "session_date"))
+    therapist: str | None = Field(default=None, validation_alias=AliasChoices("therapist", "therapist_id"))
     simulated: bool = False
     # When each camera's first frame was taken, on the session's clock.
-    offsets: dict[str, Seconds] = Field({}, validation_alias=AliasChoices("offsets", "camera_offsets"))
-    hints: tuple[Hint, ...] = Field((), validation_alias=AliasChoices("hints", "hint"))
+    offsets: dict[str, Seconds] = Field(default={}, validation_alias=AliasChoices("offsets", "camera_offsets"))
+    hints: tuple[Hint, ...] = Field(default=(), validation_alias=AliasChoices("hints", "hint"))
 
     @model_validator(mode="before")
     @classmethod

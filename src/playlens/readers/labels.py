@@ -13,7 +13,7 @@ from playlens.readers.sheets import Row, Sheet, read_sheet
 from playlens.tables.inputs import CPTI_LABELS, TOP_SCORE
 from playlens.tables.schema import SCALES
 
-LABEL_SCHEMA = pl.Schema({**CPTI_LABELS.schema, "line": pl.Int32})
+LABEL_SCHEMA = pl.Schema({**CPTI_LABELS.schema, "line": pl.Int32()})
 
 _TURKISH = {
     "anger": "öfke kızgınlık",

@@ -1,6 +1,7 @@
 """A session's segments: from segments.csv, or else the transcript's headings, or else the session as a whole."""
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
@@ -169,10 +170,8 @@ def read_segments(path: Path | None, recording: Recording | None, transcript: Tr
 
 def segment_session(files: SessionFiles, settings: TranscriptSettings, recording: Recording | None) -> Segmentation:
     """What is wrong with the transcript is for the utterances to report: the video can do without it."""
-    try:
-        transcript = files.transcript and read_transcript(
-            files.transcript, settings, recording.promised_s if recording else None
-        )
-    except InputError:
-        transcript = None
+    transcript = None
+    if files.transcript:
+        with suppress(InputError):
+            transcript = read_transcript(files.transcript, settings, recording.promised_s if recording else None)
     return read_segments(files.segments, recording, transcript)

@@ -70,14 +70,14 @@ def test_a_wrapped_line_with_a_colon_is_no_speaker(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "stranger", ["Anne: gel", "anne: gel", "[00:09] küçük kardeş: gel", "Ayşe Hanım: gel", "K2: gel"]
+    "stranger", ["Anne: gel", "anne: gel", "[00:09] küçük kardeş: gel", "Ayşe Hanım: gel", "K2: gel", "Anne - gel"]
 )
 def test_a_third_speaker_is_kept_and_named(tmp_path, stranger):
     transcript = read(tmp_path, f"Ç: Bak.\n{stranger}\nT: Evet.")
     assert said(transcript) == [("child", "Bak."), ("other", "gel"), ("therapist", "Evet.")]
     (problem,) = transcript.problems
     assert (problem.line, problem.severity) == (2, "warn") and "[transcript]" in problem.cause
-    assert stranger.removeprefix("[00:09] ").removesuffix(": gel") in problem.cause and "gel" not in problem.cause
+    assert stranger.removeprefix("[00:09] ")[:-5].strip() in problem.cause and "gel" not in problem.cause
 
 
 def test_a_stranger_where_the_child_should_be_is_an_error_until_named(tmp_path):
@@ -144,6 +144,14 @@ def test_limits(tmp_path, text):
 def test_a_wrapped_line_may_begin_with_a_time_of_day(tmp_path):
     transcript = read(tmp_path, "[00:01] Ç: saat\n3:30 çocuk\ngeldi saat\n4:00\noldu.")
     assert said(transcript) == [("child", "saat 3:30 çocuk geldi saat 4:00 oldu.")]
+
+
+def test_a_forgotten_colon(tmp_path):
+    assert said(read(tmp_path, "T: Kim?\nÇ ben.\nT. Peki.")) == [
+        ("therapist", "Kim?"),
+        ("child", "ben."),
+        ("therapist", "Peki."),
+    ]
 
 
 def test_prose_without_speakers_is_refused_without_being_quoted(tmp_path):

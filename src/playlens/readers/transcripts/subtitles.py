@@ -63,7 +63,7 @@ def _srt_cues(block: str) -> list[Cue]:
 def _vtt_cues(block: str) -> list[Cue]:
     import webvtt
 
-    captions = webvtt.from_string(f"WEBVTT\n\n{block}")
+    captions = webvtt.from_string(f"WEBVTT\n\n{block}").captions
     return [(read_time(cue.start).seconds, read_time(cue.end).seconds, cue.raw_text) for cue in captions]
 
 

@@ -17,6 +17,7 @@ from playlens.readers.transcripts.title import is_field, title_length
 from playlens.readers.transcripts.turns import Transcript, Turn
 
 _TITLE_LINES = 6
+_INITIALS = re.compile(r"([A-ZÇ]|CHI)\.? (.*)")
 _OVERLAP_S = 5  # a turn may be typed after one that began this much later
 
 
@@ -90,6 +91,9 @@ class _Typescript:
             return strict
         if loose and self._is_loose_label(loose, timed):
             return loose
+        # A forgotten colon, as in "Ç merhaba", must not hand the words to the speaker before.
+        if (timed or self._afresh) and (initials := _INITIALS.fullmatch(line)) and self._speakers.role(initials[1]):
+            return Label(initials[1], ":", None, initials[2])
         # Where the names so far are in lower case, so may a new one be.
         afresh = self._afresh or (self._open and (self.transcript.turns[-1].speaker or "").islower())
         return strict if strict and is_a_name(strict.name, timed or bool(strict.stamp), afresh) else None
@@ -101,8 +105,11 @@ class _Typescript:
         if self._speakers.role(label.name):
             # Out of the file's own style, it takes two signs that a turn begins.
             return usual or self._sign is None or sum([self._afresh, timed, label.sign.endswith(" ")]) >= 2
+        if not is_a_name(label.name, afresh=False):
+            return False
         # Alone on its line, a name looks like a short sentence.
-        return usual and is_a_name(label.name, afresh=False) and bool(label.sign or timed or label.name.isupper())
+        dashed = self._afresh and label.sign in ("- ", "– ", "— ") and bool(self._texts)
+        return dashed or (usual and bool(label.sign or timed or label.name.isupper()))
 
     def _begin(self, number: int, speaker: str | None, stamp: Stamp | None, text: str) -> None:
         turn = Turn(speaker, "", number)
