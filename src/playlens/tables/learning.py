@@ -1,5 +1,7 @@
 """Tables of features, models and the statistics that say how far to trust them."""
 
+from dataclasses import replace
+
 import polars as pl
 
 from playlens.tables.schema import CHILD_ID, ROLE, SCALE, SEGMENT_NO, SESSION_ID, Column, Table, View
@@ -51,7 +53,7 @@ SEGMENT_FEATURES = Table(
         Column(
             "coverage",
             pl.Float32,
-            "Share of the segment's seconds in which the signal was observed; for text, of the utterances scored.",
+            "Share of the segment's time in which the signal was observed; for text, of the utterances scored.",
             "0 to 1",
             low=0,
             high=1,
@@ -141,33 +143,22 @@ _SCORE_COLUMNS = [
     _N_SEGMENTS,
     _SIMULATED,
 ]
-_SCORE_KEY = ("target", "task", "learner", "modalities", "pooling", "metric")
-
-GRID_SCORES = Table(
-    "grid_scores",
-    "One scale's results for the thesis's learners and the baselines.",
-    _SCORE_COLUMNS,
-    key=_SCORE_KEY,
-    group=GROUP,
-    published_as="internal",
-)
-
-REGRESSOR_SCORES = Table(
-    "regressor_scores",
-    "One scale's results for the deployed procedure.",
-    _SCORE_COLUMNS,
-    key=_SCORE_KEY,
-    group=GROUP,
-    published_as="internal",
-)
-
 MODEL_SCORES = Table(
     "model_scores",
     "Every learner on every combination of inputs. The best row of many is partly luck: read q_value, or selected.",
     _SCORE_COLUMNS,
-    key=_SCORE_KEY,
+    key=("target", "task", "learner", "modalities", "pooling", "metric"),
     group=GROUP,
 )
+
+
+def _part_of_scores(name: str, description: str) -> Table:
+    return replace(MODEL_SCORES, name=name, description=description, published_as="internal")
+
+
+GRID_SCORES = _part_of_scores("grid_scores", "One scale's results for the thesis's learners and the baselines.")
+REGRESSOR_SCORES = _part_of_scores("regressor_scores", "One scale's results for the deployed procedure.")
+DIAGNOSIS_SCORES = _part_of_scores("diagnosis_scores", "The accuracy of the votes on diagnosis. For research only.")
 
 FEATURE_CORRELATIONS = Table(
     "feature_correlations",

@@ -1,0 +1,76 @@
+"""How held-out predictions are scored."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+
+from playlens.learning.resampling import SIGNIFICANCE, correlation, mean_interval, p_value
+from playlens.learning.sample import Sample, fold_means
+
+SWAPS = 1999  # against fixed predictions, where a swap costs next to nothing
+
+
+@dataclass(frozen=True)
+class Score:
+    task: str
+    metric: str
+    value: float
+    lower: float
+    upper: float
+    baseline: float
+    n_children: int
+    n_segments: int
+    p_value: float | None = None
+    r: float | None = None
+    predicted_mean: float | None = None
+    predicted_sd: float | None = None
+
+    @property
+    def beats_baseline(self) -> bool:
+        is_better = self.value < self.baseline if self.metric == "mse" else self.value > self.baseline
+        return is_better and self.p_value is not None and self.p_value < SIGNIFICANCE
+
+    def row(self, target: str, learner: str, modalities: str, pooling: str) -> dict[str, Any]:
+        """For model_scores."""
+        return {"target": target, "learner": learner, "modalities": modalities, "pooling": pooling, **asdict(self)}
+
+
+def error_score(sample: Sample, errors: np.ndarray, baseline: float, **more: float | None) -> Score:
+    lower, upper = mean_interval(sample, errors)
+    return Score(
+        "regression", "mse", float(errors.mean()), lower, upper, baseline, sample.n_children, len(sample), **more
+    )
+
+
+def baseline_error(sample: Sample, scores: np.ndarray) -> float:
+    return float(np.mean((scores - fold_means(sample, scores)) ** 2))
+
+
+def regression_score(sample: Sample, scores: np.ndarray, predicted: np.ndarray, p: float | None) -> Score:
+    return error_score(
+        sample,
+        (scores - predicted) ** 2,
+        baseline_error(sample, scores),
+        p_value=p,
+        r=correlation(predicted, scores),
+        predicted_mean=float(predicted.mean()),
+        predicted_sd=float(predicted.std()),
+    )
+
+
+def accuracy_score(sample: Sample, classes: np.ndarray, hits: np.ndarray, p: float | None) -> Score:
+    """The baseline is the commonest class of all rows. That of each fold's own is wrong every time when classes tie."""
+    commonest = np.unique(classes, return_counts=True)[1].max() / len(classes)
+    lower, upper = mean_interval(sample, hits.astype(float))
+    n_children = sample.n_children
+    return Score("classification", "accuracy", float(hits.mean()), lower, upper, commonest, n_children, len(sample), p)
+
+
+def p_of_agreement(columns: np.ndarray, predicted: np.ndarray) -> float:
+    """How often swapped scores vary with the fixed predictions as much as the real ones, in the first column, do."""
+    return float(p_value((predicted - predicted.mean()) @ columns))
+
+
+def p_of_hits(columns: np.ndarray, predicted: np.ndarray) -> float:
+    return float(p_value((columns == predicted[:, None]).sum(axis=0)))
