@@ -14,6 +14,7 @@ from playlens.tables.movement import (
     MOVEMENT_CODES,
     MOVEMENT_MODEL,
     MOVEMENT_SCORES,
+    MOVEMENT_WEIGHTS,
     POSITIONS,
     ROOM_USE,
     SYNCHRONY,
@@ -63,23 +64,30 @@ def room_use(job: SessionJob, positions: pl.DataFrame, segments: pl.DataFrame) -
     return room.room_use(positions, segments)
 
 
-@study_asset(MOVEMENT_MODEL, MOVEMENT_BY_LABEL, MOVEMENT_SCORES, version=1, uses=_feature_settings, files=_clip_files)
-def movement_model(job: StudyJob) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame]:
+_LEARNED = (MOVEMENT_MODEL, MOVEMENT_WEIGHTS, MOVEMENT_BY_LABEL, MOVEMENT_SCORES)
+
+
+@study_asset(*_LEARNED, version=1, uses=_feature_settings, files=_clip_files)
+def movement_model(job: StudyJob) -> tuple[pl.DataFrame, ...]:
     clips, problems = find_clips(job.root, job.is_forgotten)
     job.report(*problems)
     if not clips:
-        return MOVEMENT_MODEL.empty(), MOVEMENT_BY_LABEL.empty(), MOVEMENT_SCORES.empty()
+        return tuple(table.empty() for table in _LEARNED)
     from playlens.movement.training import learn_from_clips
 
     learned = learn_from_clips(clips, job.settings.movement)
     job.report(*learned.problems)
-    return learned.model, learned.by_label, learned.scores
+    return learned.model, learned.weights, learned.by_label, learned.scores
 
 
 @session_asset(MOVEMENT_CODES, version=1, needs=("movement",))
 def movement_codes(
-    job: SessionJob, movement: pl.DataFrame, segments: pl.DataFrame, movement_model: pl.DataFrame
+    job: SessionJob,
+    movement: pl.DataFrame,
+    segments: pl.DataFrame,
+    movement_model: pl.DataFrame,
+    movement_weights: pl.DataFrame,
 ) -> pl.DataFrame:
-    from playlens.movement.codebook import from_table, session_codes
+    from playlens.movement.codebook import session_codes
 
-    return session_codes(movement, segments, from_table(movement_model))
+    return session_codes(movement, segments, movement_model, movement_weights)

@@ -10,7 +10,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from playlens.movement.dictionaries import encode
 from playlens.movement.series import Floats
 from playlens.movement.timeline import PAIR, best_sources, last_moment, on_grid, spans
-from playlens.tables.movement import MOVEMENT_CODES, MOVEMENT_MODEL, SUMMARY_FEATURES
+from playlens.tables.movement import INTERCEPT, MOVEMENT_CODES, MOVEMENT_MODEL, SUMMARY_FEATURES
 
 RATE_HZ = 10.0
 # These span orders of magnitude, so their logarithm is coded, from this much above zero.
@@ -57,21 +57,46 @@ def from_table(table: pl.DataFrame) -> dict[str, Dictionary]:
     return {name: Dictionary(*scaling, np.array(atoms)) for name, *scaling, atoms in table.iter_rows()}
 
 
+def atom_names(feature: str, n_atoms: int) -> list[str]:
+    return [f"{feature}_atom{atom:02}" for atom in range(n_atoms)]
+
+
+def label_scores(codes: Mapping[str, float], weights: pl.DataFrame) -> dict[str, float]:
+    """The stored SVM's decision for each label. An atom that has no code counts for nothing."""
+    known = {**codes, INTERCEPT: 1.0}
+    code = pl.col("atom").replace_strict(known, default=None, return_dtype=pl.Float64)
+    scores = weights.group_by("label", maintain_order=True).agg((pl.col("weight") * (code - pl.col("usual"))).sum())
+    return dict(scores.iter_rows())
+
+
 def session_codes(
-    movement: pl.DataFrame, segments: pl.DataFrame, dictionaries: Mapping[str, Dictionary]
+    movement: pl.DataFrame, segments: pl.DataFrame, model: pl.DataFrame, weights: pl.DataFrame
 ) -> pl.DataFrame:
+    dictionaries = from_table(model)
     found = []
     for role in PAIR if dictionaries else ():
         series = feature_series(best_sources(movement, role))
         for span in spans(segments, last_moment(movement)):
-            frames = span.frames(RATE_HZ)
-            for name, dictionary in dictionaries.items():
-                length = dictionary.atoms.shape[1]
-                hop = max(length // 2, 1)
-                if len(windows := whole_windows(series[name][frames], length, hop)):
-                    coverage = min((hop * (len(windows) - 1) + length) / (frames.stop - frames.start), 1)
-                    found += [
-                        (None, span.segment_no, f"{role}_{name}_atom{atom:02}", value, coverage)
-                        for atom, value in enumerate(dictionary.pooled_codes([windows])[0].tolist())
-                    ]
+            codes, coverages = _segment_codes(series, span.frames(RATE_HZ), dictionaries)
+            rows = [(name, codes[name], coverages[name]) for name in codes]
+            if codes:
+                # Features that are not seen at all count against the coverage of a score.
+                seen = sum(coverages.values()) / sum(len(each.atoms) for each in dictionaries.values())
+                rows += [(f"score_{label}", score, seen) for label, score in label_scores(codes, weights).items()]
+            found += [(None, span.segment_no, f"{role}_{name}", *values) for name, *values in rows]
     return pl.DataFrame(found, schema=MOVEMENT_CODES.schema, orient="row")
+
+
+def _segment_codes(
+    series: Mapping[str, Floats], frames: slice, dictionaries: Mapping[str, Dictionary]
+) -> tuple[dict[str, float], dict[str, float]]:
+    codes, coverages = {}, {}
+    for feature, dictionary in dictionaries.items():
+        n_atoms, length = dictionary.atoms.shape
+        hop = max(length // 2, 1)
+        if len(windows := whole_windows(series[feature][frames], length, hop)):
+            names = atom_names(feature, n_atoms)
+            codes.update(zip(names, dictionary.pooled_codes([windows])[0].tolist(), strict=True))
+            coverage = min((hop * (len(windows) - 1) + length) / (frames.stop - frames.start), 1)
+            coverages.update(dict.fromkeys(names, coverage))
+    return codes, coverages

@@ -13,11 +13,11 @@ from sklearn.svm import LinearSVC
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
-from playlens.movement.codebook import RATE_HZ, Dictionary, feature_series, whole_windows
+from playlens.movement.codebook import RATE_HZ, Dictionary, atom_names, feature_series, whole_windows
 from playlens.movement.dictionaries import learn_atoms
 from playlens.movement.series import Floats
 from playlens.problems import PlaylensError
-from playlens.tables.movement import SUMMARY_FEATURES
+from playlens.tables.movement import INTERCEPT, MOVEMENT_WEIGHTS, SUMMARY_FEATURES
 
 MOST_WINDOWS = 1000  # that one dictionary is learned from
 # A clip's frame, or its `feature_series`, which saves working them out again in every fold.
@@ -63,7 +63,7 @@ class SparseCodes(TransformerMixin, BaseEstimator):
         return np.hstack([each.pooled_codes(self._windows(series, name)) for name, each in self.dictionaries_.items()])
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
-        return np.array([f"{name}_atom{atom:02}" for name in self.dictionaries_ for atom in range(self.n_atoms)])
+        return np.array([atom for name in self.dictionaries_ for atom in atom_names(name, self.n_atoms)])
 
 
 def _with_svm(describe: BaseEstimator, c: float) -> Pipeline:
@@ -102,6 +102,21 @@ class EmotionClassifier(ClassifierMixin, BaseEstimator):
     def predict(self, clips: Clips) -> np.ndarray:
         check_is_fitted(self)
         return self.pipeline_.predict(clips)
+
+    def weights(self) -> pl.DataFrame:
+        """The SVM as plain numbers, for `codebook.label_scores`."""
+        check_is_fitted(self)
+        codes, _, scaler, svm = self.pipeline_.named_steps.values()
+        by_label = np.column_stack([svm.coef_ / scaler.scale_, svm.intercept_])
+        if len(self.classes_) == 2:
+            by_label = np.vstack([-by_label, by_label])
+        atoms, usual = [*codes.get_feature_names_out().tolist(), INTERCEPT], [*scaler.mean_.tolist(), 0.0]
+        rows = [
+            (str(label), *row)
+            for label, weights in zip(self.classes_, by_label.tolist(), strict=True)
+            for row in zip(atoms, weights, usual, strict=True)
+        ]
+        return pl.DataFrame(rows, schema=MOVEMENT_WEIGHTS.schema, orient="row")
 
 
 def _means_and_variances(clips: Clips) -> Floats:

@@ -88,8 +88,9 @@ class SilhouetteHistory:
         if area == 0:
             return math.nan, math.nan
         # A cell was left about half a step after it was last seen; without that the rate would matter.
-        brightness = np.clip((self._last_seen - (now - step_s / 2 - HISTORY_S)) / HISTORY_S, 0, 1)
-        quantity = max(float(brightness.sum()) - area, 0.0) / area
+        faded_s = np.float32(now - step_s / 2 - HISTORY_S)
+        brightness = np.clip((self._last_seen - faded_s) / HISTORY_S, 0, 1)
+        quantity = max(float(brightness.sum() / area) - 1, 0.0)
         if quantity < STILL_BELOW:
             return quantity, math.nan
         # Steps between layers point the way of the movement; the step down to the background does not.

@@ -16,7 +16,13 @@ from playlens.movement.emotion import Clips, EmotionClassifier, SparseCodes, bas
 from playlens.problems import InputError, PlaylensError, Problem
 from playlens.readers.capture import read_capture
 from playlens.readers.capture_clips import Clip
-from playlens.tables.movement import MOVEMENT_BY_LABEL, MOVEMENT_MODEL, MOVEMENT_SCORES, SUMMARY_FEATURES
+from playlens.tables.movement import (
+    MOVEMENT_BY_LABEL,
+    MOVEMENT_MODEL,
+    MOVEMENT_SCORES,
+    MOVEMENT_WEIGHTS,
+    SUMMARY_FEATURES,
+)
 
 MOST_FOLDS = 10
 SHORTEST_CLIP_S = 1.0
@@ -26,6 +32,7 @@ Folds = list[tuple[np.ndarray, np.ndarray]]
 @dataclass
 class Learned:
     model: pl.DataFrame = field(default_factory=MOVEMENT_MODEL.empty)
+    weights: pl.DataFrame = field(default_factory=MOVEMENT_WEIGHTS.empty)
     by_label: pl.DataFrame = field(default_factory=MOVEMENT_BY_LABEL.empty)
     scores: pl.DataFrame = field(default_factory=MOVEMENT_SCORES.empty)
     problems: list[Problem] = field(default_factory=list)
@@ -48,9 +55,14 @@ def learn_from_clips(clips: Sequence[Clip], settings: MovementSettings) -> Learn
     if not usable:
         return learned
     learned.by_label = _by_label(pl.concat(summaries))
+    labels = [clip.label for clip in usable]
     try:
-        learned.model = to_table(SparseCodes().fit(series).dictionaries_)
-        learned.scores = score_learners(series, [clip.label for clip in usable], [clip.group for clip in usable])
+        if len(set(labels)) == 1:
+            learned.model = to_table(SparseCodes().fit(series).dictionaries_)
+        else:
+            classifier = EmotionClassifier().fit(series, labels)
+            learned.model, learned.weights = to_table(classifier.dictionaries_), classifier.weights()
+        learned.scores = score_learners(series, labels, [clip.group for clip in usable])
     except PlaylensError as error:
         learned.problems.append(Problem(usable[0].path.parent, str(error), severity="warn"))
     return learned

@@ -5,6 +5,7 @@ import polars as pl
 from playlens.tables.schema import ROLE, SEGMENT_NO, SESSION_ID, Column, Table
 
 CAPTURE_SOURCE = "capture"
+INTERCEPT = "intercept"
 SIGNALS = ("movement", "valence")
 ROOM_FEATURES = ("distance_mean", "distance_std", "share_close", "child_range", "child_area", "child_view_share")
 
@@ -188,8 +189,13 @@ MOVEMENT_CODES = Table(
     (
         SESSION_ID,
         SEGMENT_NO,
-        Column("feature", pl.String, "The atom, as <role>_<movement feature>_atom<number>."),
-        _measure("value", "Mean size of the atom's coefficient over the segment's windows.", "none"),
+        Column("feature", pl.String, "<role>_<movement feature>_atom<number>, or <role>_score_<label>."),
+        _measure(
+            "value",
+            "The atom's mean coefficient over the segment's windows, or the SVM's score for the label.",
+            "none",
+            low=None,
+        ),
         _COVERAGE,
     ),
     key=("session_id", "segment_no", "feature"),
@@ -209,6 +215,19 @@ MOVEMENT_MODEL = Table(
     key=("feature",),
     group="movement",
     published_as="internal",
+)
+
+MOVEMENT_WEIGHTS = Table(
+    "movement_weights",
+    "The linear SVM trained on all labelled clips. A label's score is the sum of weight times (code - usual).",
+    (
+        _LABEL,
+        Column("atom", pl.String, f"As <movement feature>_atom<number>, or '{INTERCEPT}', whose code is 1."),
+        Column("weight", pl.Float64, "The atom's weight for this label."),
+        Column("usual", pl.Float64, "The atom's mean code in the clips, which stands in when a feature is unseen."),
+    ),
+    key=("label", "atom"),
+    group="movement",
 )
 
 MOVEMENT_BY_LABEL = Table(
