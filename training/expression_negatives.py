@@ -8,8 +8,8 @@ SIDE = 96  # drawn at twice the training size, for smooth edges
 
 
 def unreadable(face: np.ndarray, rng: Generator) -> np.ndarray:
-    makers = (_covered_by_hands, _back_of_head, _toy, _clutter, _fragment)
-    make = makers[rng.choice(len(makers), p=(0.36, 0.2, 0.18, 0.1, 0.16))]
+    makers = (_covered_by_hands, _covered_by_thing, _back_of_head, _toy, _clutter, _fragment)
+    make = makers[rng.choice(len(makers), p=(0.42, 0.12, 0.13, 0.15, 0.06, 0.12))]
     picture = make(cv2.resize(face, (SIDE, SIDE)).astype(np.float32), rng)
     return cv2.resize(np.clip(picture, 0, 255).astype(np.uint8), face.shape, interpolation=cv2.INTER_AREA)
 
@@ -29,25 +29,43 @@ def _blend(below: np.ndarray, above: np.ndarray | float, mask: np.ndarray, softn
 
 
 def _covered_by_hands(face: np.ndarray, rng: Generator) -> np.ndarray:
-    """Hands of the face's own tone, over its middle or its mouth and nose."""
-    skin = np.percentile(face[40:70, 24:72], 60) * rng.uniform(0.85, 1.2) + _noise(rng, 4, 4) * rng.uniform(3, 14)
-    if rng.random() < 0.3:
-        hands = [((26, 70), rng.normal(0.1, 0.15)), ((70, 70), rng.normal(-0.1, 0.15))]
+    """Hands of the face's own tone, over its middle, its mouth and nose, or one side."""
+    skin = np.percentile(face[40:70, 24:72], 65) * rng.uniform(0.85, 1.2) + _noise(rng, 5, 5) * rng.uniform(3, 14)
+    skin += _noise(rng, 20, 20) * rng.uniform(0, 6)
+    if rng.random() < 0.25:
+        hands = [((26, 76), rng.normal(0.1, 0.15)), ((70, 76), rng.normal(-0.1, 0.15))]
     else:
-        lean = rng.normal(0, 0.9)
-        knuckles = rng.normal((48, 62), (4, 8))
-        hands = [(knuckles - 12 * np.array([np.sin(lean), -np.cos(lean)]), lean)]
+        lean = rng.normal(0, 0.8)
+        hands = [(rng.normal((48, 58), (10, 8)) - 20 * _upwards(lean), lean)]
     for palm, lean in hands:
-        along, across = np.array([np.sin(lean), -np.cos(lean)]), np.array([np.cos(lean), np.sin(lean)])
-        width, fan, shadow = rng.uniform(10, 15), rng.uniform(0, 0.35), rng.uniform(0.45, 0.9)
-        for finger in (-1.5, -0.5, 0.5, 1.5):
-            base = palm + across * finger * width * 0.9
-            tip = base + along * (rng.uniform(48, 62) - 6 * abs(finger)) + across * finger * width * fan
-            mask = np.zeros_like(face)
-            cv2.line(mask, base.astype(int).tolist(), tip.astype(int).tolist(), 1, int(width))
-            face = _blend(_blend(face, face * shadow, mask, 3), skin, mask, 1.2)
-        face = _blend(face, skin, _oval(palm - along * 16, (2.1 * width, 32), np.degrees(lean)), 2)
+        face = _with_hand(face, skin, np.asarray(palm), lean, rng)
     return face
+
+
+def _upwards(lean: float) -> np.ndarray:
+    return np.array([np.sin(lean), -np.cos(lean)])
+
+
+def _with_hand(face: np.ndarray, skin: np.ndarray, palm: np.ndarray, lean: float, rng: Generator) -> np.ndarray:
+    width, fan, bend = rng.uniform(9, 14), rng.uniform(0, 0.16), rng.normal(0, 0.3)
+    shadow, rim = rng.uniform(0.4, 0.9), rng.uniform(0.3, 0.9)
+    for finger in rng.permutation((-1.5, -0.5, 0.5, 1.5)):
+        length, direction = rng.uniform(25, 32) - 3 * abs(finger), lean + fan * finger + rng.normal(0, 0.06)
+        base = palm + _upwards(lean + np.pi / 2) * finger * width * 0.9
+        knuckle = base + _upwards(direction) * length
+        joints = np.array([base, knuckle, knuckle + _upwards(direction + bend) * length], np.int32)
+        mask = cv2.polylines(np.zeros_like(face), [joints], False, 1, int(width))
+        rounded = rim + (1.1 - rim) * cv2.blur(mask, (int(width), int(width)))
+        face = _blend(_blend(face, face * shadow, mask, 2.5), skin * rounded, mask)
+    back = _oval(palm - _upwards(lean) * 20, (2.1 * width, 32), np.degrees(lean))
+    return _blend(face, skin * (rim + (1 - rim) * cv2.blur(back, (13, 13))) ** 0.5, back, 2.5)
+
+
+def _covered_by_thing(face: np.ndarray, rng: Generator) -> np.ndarray:
+    """A cup, a cushion or a cloth mask."""
+    cover = _clutter(face, rng) if rng.random() < 0.5 else face[40:70, 24:72].mean() * rng.uniform(0.8, 1.4)
+    shape = _oval(rng.normal((48, 66), (5, 7)), rng.uniform((28, 26), (48, 44)), rng.normal(0, 25))
+    return _blend(face, cover, shape, rng.uniform(0.6, 2))
 
 
 def _back_of_head(face: np.ndarray, rng: Generator) -> np.ndarray:
@@ -59,7 +77,7 @@ def _back_of_head(face: np.ndarray, rng: Generator) -> np.ndarray:
     picture = _blend(picture, rng.uniform(0, 255), _oval((centre[0], 118), (70, rng.uniform(15, 40))))
     picture = _blend(picture, hair, _oval(centre, axes, rng.normal(0, 15)), rng.uniform(0.8, 3))
     if rng.random() < 0.5:  # an ear
-        picture = _blend(picture, skin, _oval(centre + (rng.uniform(-1, 1) * axes[0], 18), (6, 11)), 1.5)
+        picture = _blend(picture, skin, _oval(centre + np.array([rng.uniform(-1, 1) * axes[0], 18]), (6, 11)), 1.5)
     return picture
 
 

@@ -41,8 +41,8 @@ def vote_shares(votes: np.ndarray) -> np.ndarray:
 
 def draw_chances(shares: np.ndarray) -> np.ndarray:
     """Rare expressions are shown more often, and easy smiles less."""
-    weights = shares @ shares.mean(0) ** -0.4
-    return (weights / weights.sum(dtype=np.float64)).astype(np.float64)
+    weights = shares @ shares.mean(0, dtype=np.float64) ** -0.4
+    return weights / weights.sum()
 
 
 def logits_of(network: ExpressionNetwork, pictures: np.ndarray) -> Tensor:
@@ -50,11 +50,14 @@ def logits_of(network: ExpressionNetwork, pictures: np.ndarray) -> Tensor:
         return network(torch.from_numpy(pictures)[:, None].float()).float()
 
 
-def loss_of(logits: Tensor, shares: np.ndarray) -> Tensor:
-    """The batch's first rows are faces with these shares, and the rest are negatives."""
-    is_negative = (torch.arange(len(logits)) >= len(shares)).float()
-    expression = functional.cross_entropy(logits[: len(shares), :8], torch.from_numpy(shares))
-    return expression + functional.binary_cross_entropy_with_logits(logits[:, 8], is_negative)
+def loss_of(logits: Tensor, votes: np.ndarray) -> Tensor:
+    """The batch's first rows are faces with these votes, and the rest are negatives."""
+    expression = functional.cross_entropy(logits[: len(votes), :8], torch.from_numpy(vote_shares(votes)))
+    is_negative = (torch.arange(len(logits)) >= len(votes)).float()
+    # Faces that puzzled the taggers are often covered ones, so they do not teach what is readable.
+    counts = torch.ones(len(logits))
+    counts[: len(votes)] = torch.from_numpy((votes[:, :8].max(1) > 5) | (votes[:, 8:].sum(1) == 0))
+    return expression + functional.binary_cross_entropy_with_logits(logits[:, 8], is_negative, counts)
 
 
 def held_out_accuracy(network: ExpressionNetwork, images: np.ndarray, votes: np.ndarray) -> float:
@@ -67,8 +70,7 @@ def held_out_accuracy(network: ExpressionNetwork, images: np.ndarray, votes: np.
 
 def train(data: Path, checkpoint: Path, seconds: float) -> None:
     (images, votes), held_out = split(data)
-    shares = vote_shares(votes)
-    chances = draw_chances(shares)
+    chances = draw_chances(vote_shares(votes))
     network = ExpressionNetwork().to(memory_format=torch.channels_last)
     filters = [p for p in network.stages.parameters() if p.ndim == 4]
     others = [p for p in network.parameters() if all(p is not f for f in filters)]
@@ -84,11 +86,13 @@ def train(data: Path, checkpoint: Path, seconds: float) -> None:
     while spent < seconds:
         progress, rng = spent / seconds, np.random.default_rng(step)
         # Small pictures are twice as quick, and teach as much early on.
-        side = 32 if progress < 0.35 else SIDE
-        rows = rng.choice(len(images), FACES_PER_BATCH, replace=False, p=chances / chances.sum())
+        side = 32 if progress < 0.25 else SIDE
+        rows = rng.choice(len(images), FACES_PER_BATCH, replace=False, p=chances)
         negatives = [unreadable(images[row], rng) for row in rows[:NEGATIVES_PER_BATCH]]
-        pictures = np.stack([as_filmed(picture, rng, side) for picture in [*images[rows], *negatives]])
-        loss = loss_of(logits_of(network, pictures), shares[rows])
+        pictures = np.stack(
+            [as_filmed(picture, rng, side, gentle=progress > 0.8) for picture in [*images[rows], *negatives]]
+        )
+        loss = loss_of(logits_of(network, pictures), votes[rows])
         loss.backward()
         for optimiser in optimisers:
             optimiser.param_groups[0]["lr"] = optimiser.defaults["lr"] * min((step + 1) / 30, 1 - progress)
@@ -99,7 +103,7 @@ def train(data: Path, checkpoint: Path, seconds: float) -> None:
             states = [part.state_dict() for part in [network, *optimisers]]
             torch.save({"spent": spent, "step": step, "states": states}, checkpoint)
             report = f"{spent:5.0f} s  step {step}  loss {loss.item():.3f}"
-            if step % 400 == 0 or spent >= seconds:
+            if side == SIDE and (step % 400 == 0 or spent >= seconds):
                 report += f"  held out {held_out_accuracy(network, *held_out):.3f}"
             print(report, flush=True)
 

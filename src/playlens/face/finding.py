@@ -10,8 +10,9 @@ from playlens.models.shelf import model_path
 
 # BlazeFace is all convolutions. A head's surroundings are seldom larger than this, so its usual 128 only costs more.
 DETECTOR_PIXELS, MESH_PIXELS = 96, 192
-MIN_DETECTION_LOGIT, MIN_MESH_LOGIT = 0.0, 0.0
-MESH_MARGIN = 1.5
+# Both are less sure of small faces than of the selfies they were made for. The expression network checks again.
+MIN_DETECTION_LOGIT, MIN_MESH_LOGIT = -0.3, -3.0
+MESH_MARGIN = 1.7
 
 
 def _anchor_centres(stride: int, per_cell: int) -> np.ndarray:

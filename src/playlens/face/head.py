@@ -1,4 +1,4 @@
-"""Where a skeleton says that the head is."""
+"""Where a skeleton says that the head is, and the hands that could cover it."""
 
 import numpy as np
 
@@ -6,7 +6,9 @@ from playlens.face.crops import Square
 
 MIN_SCORE = 0.2
 HEAD, SHOULDERS, HIPS = slice(0, 5), slice(5, 7), slice(11, 13)  # of the 17 COCO joints
+ELBOWS, WRISTS = slice(7, 9), slice(9, 11)
 SEARCH_IN_HEADS = 2.6
+MIN_WRIST_SCORE, HAND_IN_FOREARMS = 0.7, 0.35
 
 
 def _seen(joints: np.ndarray) -> np.ndarray:
@@ -32,6 +34,13 @@ def head_square(keypoints: np.ndarray) -> Square | None:
             roll = lean if abs(lean) > np.pi / 4 and np.hypot(*spine) > 2 * widths[0] else 0.0
     side = SEARCH_IN_HEADS * float(max(widths))
     return Square(centre, side, roll) if side >= 8 else None
+
+
+def hands(keypoints: np.ndarray) -> np.ndarray:
+    """The middle (x, y) of each hand whose wrist is clearly seen, in line with its forearm."""
+    wrists, elbows = keypoints[WRISTS], keypoints[ELBOWS]
+    middles = wrists[:, :2] + HAND_IN_FOREARMS * (wrists[:, :2] - elbows[:, :2])
+    return middles[wrists[:, 2] >= MIN_WRIST_SCORE]
 
 
 def head_region(keypoints: np.ndarray) -> tuple[int, int, int, int] | None:

@@ -11,8 +11,8 @@ PICTURE_LEFT, PICTURE_RIGHT = [234, 127, 93, 33], [454, 356, 323, 263]  # the fa
 FOREHEAD, UNDER_NOSE = [10, 151, 109, 338], [2, 164, 98, 327]
 
 # Medians over FER+ training faces, from training/calibrate_expression_framing.py. Lengths are in face widths.
-LEVEL_PITCH_DEGREES = -0.5
-FRAME_SIDE = 1.26
+LEVEL_PITCH_DEGREES = -0.2
+FRAME_SIDE = 1.25
 FRAME_BELOW, FRAME_BEHIND = 0.12, 0.01  # the frame's centre, from the point midway between those landmarks
 
 

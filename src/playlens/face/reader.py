@@ -6,16 +6,23 @@ import numpy as np
 from playlens.config.face import FaceSettings
 from playlens.face.expression import ExpressionModel, Reading, network_view, uncertain
 from playlens.face.finding import FaceFinder
-from playlens.face.head import head_region, head_square
+from playlens.face.head import hands, head_region, head_square
 from playlens.face.pose import HeadPose
 
 __all__ = ["FaceReader", "head_region"]
+
+HAND_REACH = 0.45  # in face widths from the nose; a hand under the chin or on a cheek is further
 
 
 def sharpness(rgb: np.ndarray) -> float:
     grey = network_view(rgb)
     detail = cv2.meanStdDev(cv2.Laplacian(grey, cv2.CV_32F))[1].item()
     return detail / max(cv2.meanStdDev(grey)[1].item(), 1)
+
+
+def _is_behind_a_hand(pose: HeadPose, keypoints: np.ndarray) -> bool:
+    nose = pose.frame().place(np.array([[0.5, 0.6]]))
+    return bool((np.linalg.norm(hands(keypoints) - nose, axis=1) < HAND_REACH * pose.width).any())
 
 
 class FaceReader:
@@ -39,7 +46,8 @@ class FaceReader:
         if pose is None:
             return None
         face = pose.frame().cut(rgb, self._model.pixels, cv2.INTER_CUBIC)
-        expression = self._model.read(face) if self._is_in_view(pose, rgb) else uncertain()
+        is_readable = self._is_in_view(pose, rgb) and not _is_behind_a_hand(pose, keypoints)
+        expression = self._model.read(face) if is_readable else uncertain()
         angles = {"yaw": pose.yaw, "pitch": pose.pitch, "roll": pose.roll}
         return {**expression, **angles, "size_px": pose.width, "sharpness": sharpness(face)}
 
