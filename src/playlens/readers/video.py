@@ -4,10 +4,12 @@ import heapq
 import math
 from collections import deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import av
+import numpy as np
 from av.container import InputContainer
 from av.video.reformatter import VideoReformatter
 from av.video.stream import VideoStream
@@ -15,7 +17,7 @@ from av.video.stream import VideoStream
 from playlens.readers.video_picture import Picture, Pixels
 from playlens.readers.video_probe import Part, Recording, decode, open_video, packets, probe, seek, timestamp
 
-__all__ = ["Moment", "Recording", "key_pictures", "probe", "read_frames", "read_moments"]
+__all__ = ["Moment", "Recording", "key_pictures", "probe", "read_frames", "read_moments", "read_sound"]
 
 # Frames are grouped into slots by their time, and only the first of each slot is needed.
 Slot = Callable[[float], Hashable]
@@ -152,3 +154,24 @@ def read_frames(
         if picture.t_s > end_s:
             return
         yield picture.t_s, picture.rgb()
+
+
+def read_sound(recording: Recording, start_s: float, end_s: float, rate_hz: int) -> np.ndarray | None:
+    """Mono samples between two times on the camera's own clock, or None if it recorded no sound."""
+    samples, heard = np.zeros(round((end_s - start_s) * rate_hz), np.float32), False
+    for part in recording.parts:
+        with open_video(part.path) as (container, stream), suppress(av.FFmpegError):
+            if not container.streams.audio or part.start_s > end_s or part.start_s + part.duration_s < start_s:
+                continue
+            if start_s - part.start_s > 1:
+                seek(container, stream, part.origin_s + start_s - part.start_s - 1)
+            resampler, place = av.AudioResampler("fltp", "mono", rate_hz), None
+            for frame in (each for decoded in container.decode(audio=0) for each in resampler.resample(decoded)):
+                if place is None:
+                    place = round(((frame.time or 0) - part.origin_s + part.start_s - start_s) * rate_hz)
+                if place >= len(samples):
+                    break
+                piece = frame.to_ndarray()[0, max(-place, 0) : len(samples) - place]
+                samples[max(place, 0) :][: len(piece)] = piece
+                place, heard = place + frame.samples, True
+    return samples if heard else None

@@ -18,6 +18,9 @@ REVIEW_REASONS = ("roles_unclear", "identity_unclear", "close_contact")
 _PIXELS = "displayed pixels"
 _OWN_T_S = Column("t_s", pl.Float64, "Time since the camera's first frame.", "seconds", low=0)
 _TRACKLET = Column("tracklet", pl.Int32, "One unbroken spell of following somebody, numbered within the camera.")
+_ROLE_CONFIDENCE = Column(
+    "role_confidence", pl.Float32, "How sure the role is; 1 once reviewed.", "0 to 1", low=0, high=1
+)
 _RECORDING = (
     Column("duration_s", pl.Float64, "How much of the recording can be read.", "seconds", low=0),
     Column("fps", pl.Float64, "Mean frame rate.", "frames per second", low=0),
@@ -102,6 +105,19 @@ CAMERA_PASSES = Table(
     group="video",
     published_as="internal",
 )
+TRACKLET_PEOPLE = _role_free(
+    "tracklet_people",
+    "Which of a camera's two people each living tracklet is. Dolls and posters have no rows.",
+    Column("person", pl.Int8, "0 or 1, in no particular order, or 2 for anybody else.", low=0, high=2),
+    Column("confidence", pl.Float32, "The chance that it is that person.", "0 to 1", low=0, high=1),
+)
+TRACKLET_ROLES = _role_free(
+    "tracklet_roles",
+    "The role of each tracklet at each moment, after hints and corrections.",
+    Column("session_s", pl.Float64, "The same moment on the session's clock.", "seconds", session_clock=True),
+    ROLE,
+    _ROLE_CONFIDENCE,
+)
 
 VIDEOS = Table(
     "videos",
@@ -120,7 +136,7 @@ SKELETON_TRACKS = _by_role(
     "skeleton_tracks",
     "Who was where: a skeleton per person, camera and moment.",
     *_SKELETON,
-    Column("role_confidence", pl.Float32, "How sure the role is; 1 once reviewed.", "0 to 1", low=0, high=1),
+    _ROLE_CONFIDENCE,
     low_coverage=0.5,
 )
 FACE_AFFECT = _by_role("face_affect", "The expression of each face that was seen.", *FACE_COLUMNS, low_coverage=0.02)

@@ -1,0 +1,89 @@
+"""The fixed background: what differs from it, what just stirred, and how the light has changed."""
+
+from functools import lru_cache
+
+import cv2
+import numpy as np
+
+from playlens.readers.video import Recording, key_pictures
+from playlens.readers.video_picture import Picture, Pixels
+from playlens.video.body import Body, Floats, scaling
+
+_CELLS = 320  # along the longer side
+_SURVEYED = 21
+_BLACK = np.array([16.0, 128.0, 128.0])
+_CONTRAST = np.array([[0.6, 1.0, 1.0]])  # a shadow changes brightness alone, so colour counts for more
+_FOREGROUND, _STIRRED = 17, 7
+_FORGETTING_S = 8.0
+_SPECK = np.ones((2, 2), np.uint8)
+
+
+def _light(small: Pixels, usual: Pixels) -> Floats:
+    """The affine map of YUV that takes a picture back to the room's usual light and white balance."""
+    now, then = (image[3::9, 3::9].reshape(-1, 3) - _BLACK for image in (small, usual))
+    lit = (then[:, 0] > 20) & (now[:, 0] > 5)
+    if not lit.any():
+        return np.eye(3, 4)
+    now, then = now[lit], then[lit]
+    middle = len(now) // 2
+    gain = np.partition(then[:, 0] / now[:, 0], middle)[middle]
+    tint = np.partition((then[:, 1:] - gain * now[:, 1:]) / then[:, :1], middle, axis=0)[middle]
+    linear = gain * np.array([[1, 0, 0], [tint[0], 1, 0], [tint[1], 0, 1]])
+    return np.column_stack([linear, _BLACK - linear @ _BLACK])
+
+
+def _differs(a: Pixels, b: Pixels, by: int) -> Pixels:
+    return np.asarray(cv2.threshold(cv2.transform(cv2.absdiff(a, b), _CONTRAST), by, 255, cv2.THRESH_BINARY)[1])
+
+
+@lru_cache(maxsize=8)
+def survey(recording: Recording) -> Pixels:
+    """The room as it usually looks: the median of small pictures from all through the recording."""
+    cell_px = max(recording.width, recording.height, 2 * _CELLS) / _CELLS
+    size = (max(round(recording.width / cell_px), 1), max(round(recording.height / cell_px), 1))
+    smalls = [picture.small(size) for picture in key_pictures(recording, _SURVEYED)]
+    # A recording may start with the lights off or the lens covered.
+    typical = sorted(smalls, key=lambda small: small[..., 0].mean())[len(smalls) * 2 // 3]
+    return np.median([cv2.transform(small, _light(small, typical)) for small in smalls], axis=0).astype(np.uint8)
+
+
+def _share(mask: Pixels, of: Pixels) -> float:
+    return cv2.countNonZero(cv2.bitwise_and(mask, of)) / max(cv2.countNonZero(of), 1)
+
+
+class Room:
+    def __init__(self, usual: Pixels, width: int, rate_hz: float) -> None:
+        self._usual, self._background = usual, usual.astype(np.float32)
+        self._forgetting = 1 / (_FORGETTING_S * rate_hz)
+        self._small: Pixels | None = None
+        self.cell_px = width / usual.shape[1]
+        self._to_cells = scaling(1 / self.cell_px)
+        self.light: Floats = np.eye(3, 4)
+        self.foreground = self.stirred = self._unusual = self.blank()
+
+    def blank(self) -> Pixels:
+        return np.zeros(self._usual.shape[:2], np.uint8)
+
+    def figure(self, body: Body, girth: float = 1.0) -> Pixels:
+        return body.paint(self.blank(), self._to_cells, girth)
+
+    def observe(self, picture: Picture) -> None:
+        small = picture.small((self._usual.shape[1], len(self._usual)))
+        self.light = _light(small, self._usual)
+        small = np.asarray(cv2.transform(small, self.light))
+        differing = _differs(small, np.asarray(cv2.convertScaleAbs(self._background)), _FOREGROUND)
+        self.foreground = np.asarray(cv2.morphologyEx(differing, cv2.MORPH_OPEN, _SPECK, anchor=(0, 0)))
+        self._unusual = _differs(small, self._usual, _FOREGROUND)
+        self.stirred = self.blank() if self._small is None else _differs(small, self._small, _STIRRED)
+        self._small = small
+
+    def novelty(self, figure: Pixels) -> float:
+        return _share(self._unusual, figure)
+
+    def stir(self, figure: Pixels) -> float:
+        return _share(self.stirred, figure)
+
+    def learn(self, people: Pixels) -> None:
+        """Toys that were moved join the background. People do not, however long they keep still."""
+        if self._small is not None:
+            cv2.accumulateWeighted(self._small, self._background, self._forgetting, cv2.bitwise_not(people))

@@ -1,0 +1,128 @@
+"""Where to look for people who are not being followed yet."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import cycle
+
+import cv2
+import numpy as np
+
+from playlens.readers.video_picture import Picture, Pixels
+from playlens.video.blazepose import Detector
+from playlens.video.body import Body, Box, Floats, covered_share
+from playlens.video.room import Room
+
+_SMALLEST_SHARE = 0.0012  # of the picture
+_SMALLEST_SIDE = 0.08  # of the picture's shorter side
+_FIRST_WAIT_S, _LONGEST_WAIT_S = 0.15, 6.0
+_SWEEP_EVERY_S = 1.5
+_PATCHES_PER_MOMENT = 2
+_JOINING = np.ones((5, 5), np.uint8)
+
+
+def _upright(x: float, y: float, height: float) -> Floats:
+    return np.array([[x, y], [x, y - height / 2]])
+
+
+def _squares(width: int, height: int, side: float, steps: tuple[float, float]) -> list[Box]:
+    """Squares that cover the picture, stepping by those shares of their side."""
+    xs, ys = (
+        np.linspace(0, length - side * span, max(math.ceil((length - side * span) / (side * step)), 0) + 1)
+        - side * (1 - span) / 2
+        for length, step, span in ((width, steps[0], min(2 * steps[0], 1)), (height, steps[1], 1))
+    )
+    return [(x, y, x + side, y + side) for y in ys for x in xs]
+
+
+@dataclass
+class _Attempts:
+    """A patch in which nobody was found is left alone for longer each time, unless it changes."""
+
+    box: Box
+    count: int = 0
+    next_s: float = 0.0
+
+
+class Scout:
+    def __init__(self, detector: Detector, width: int, height: int) -> None:
+        self._detector = detector
+        self._attempts: list[_Attempts] = []
+        short = min(width, height)
+        self._tiles = [*_squares(width, height, short, (0.7, 0.7)), *_squares(width, height, short * 0.6, (0.6, 0.7))]
+        self._guesses = [
+            _upright((x0 + x1) / 2, (y0 + y1) / 2, y1 - y0)
+            for share in (0.8, 0.45)
+            for x0, y0, x1, y1 in _squares(width, height, height * share, (0.4, 0.65))
+        ]
+        self._rounds = cycle(range(len(self._tiles) * len(self._guesses)))
+        self._swept_s = -math.inf
+
+    def faces(self, picture: Picture) -> Iterator[Floats]:
+        for tile in self._tiles:
+            yield from self._detector.aims(picture, tile)
+
+    def guesses(self) -> Iterator[Floats]:
+        yield from self._guesses
+
+    def sweep(self, picture: Picture) -> Iterator[Floats]:
+        """A little more of the picture each time, for somebody who sits so still that they are part of the room."""
+        if picture.t_s - self._swept_s >= _SWEEP_EVERY_S:
+            self._swept_s, (turn, by_face) = picture.t_s, divmod(next(self._rounds), 2)
+            if by_face:
+                yield from self._detector.aims(picture, self._tiles[turn % len(self._tiles)])
+            else:
+                yield self._guesses[turn % len(self._guesses)]
+
+    def changes(self, picture: Picture, room: Room, claimed: Pixels, lost: Sequence[Body]) -> Iterator[Floats]:
+        """Aims at what differs from the background, or has just moved, and belongs to nobody."""
+        free = cv2.subtract(cv2.bitwise_or(room.foreground, cv2.erode(room.stirred, _JOINING[:2, :2])), claimed)
+        if cv2.countNonZero(free) < _SMALLEST_SHARE * free.size:
+            return
+        outlines, _ = cv2.findContours(cv2.dilate(free, _JOINING), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+        self._attempts = [each for each in self._attempts if picture.t_s < each.next_s + _LONGEST_WAIT_S]
+        tried = 0
+        for outline in sorted(outlines, key=cv2.contourArea, reverse=True):
+            x, y, w, h = cv2.boundingRect(outline)
+            area = cv2.countNonZero(free[y : y + h, x : x + w])
+            if area < _SMALLEST_SHARE * free.size or max(w, h) < _SMALLEST_SIDE * min(free.shape):
+                continue
+            cell = room.cell_px
+            attempts = self._attempts_at((x * cell, y * cell, (x + w) * cell, (y + h) * cell))
+            if picture.t_s < attempts.next_s:
+                continue
+            yield from self._aims_at(picture, attempts, outline[:, 0] * cell, lost)
+            attempts.next_s = picture.t_s + min(_FIRST_WAIT_S * 1.6**attempts.count, _LONGEST_WAIT_S)
+            attempts.count = min(attempts.count + 1, 1000)
+            if (tried := tried + 1) == _PATCHES_PER_MOMENT:
+                return
+
+    def _attempts_at(self, box: Box) -> _Attempts:
+        for attempts in self._attempts:
+            if min(covered_share(box, attempts.box), covered_share(attempts.box, box)) > 0.5:
+                return attempts
+        self._attempts.append(_Attempts(box))
+        return self._attempts[-1]
+
+    def _aims_at(
+        self, picture: Picture, attempts: _Attempts, outline: Floats, lost: Sequence[Body]
+    ) -> Iterator[Floats]:
+        """Each attempt reads the patch in another way: standing, by its face, sitting, or lying either way round."""
+        (x0, y0), (x1, y1) = outline.min(axis=0), outline.max(axis=0)
+        x, y, width, height = (x0 + x1) / 2, (y0 + y1) / 2, x1 - x0, y1 - y0
+        near = [body for body in lost if abs(body.aim[0, 0] - x) < body.px and abs(body.aim[0, 1] - y) < body.px]
+        reading = attempts.count % 4
+        if reading == 1:
+            half = max(width, height) * 0.8
+            yield from self._detector.aims(picture, (x - half, y - half, x + half, y + half))[:2]
+        elif reading != 0 and width > 0.8 * height:
+            along = np.linalg.svd(outline - outline.mean(axis=0), full_matrices=False)[2][0]
+            end = along * math.copysign(math.hypot(width, height) / 2, along[0]) * (1 if reading == 2 else -1)
+            yield np.array([[x, y], [x + end[0], y + end[1]]])
+        elif near and reading != 2:
+            size = max(height, 2 * float(np.hypot(*(near[-1].aim[1] - near[-1].aim[0]))))
+            yield _upright(x, y0 + size / 2, size)
+        elif reading == 0:
+            yield _upright(x, y, max(height, width * 0.8))
+        else:
+            yield _upright(x, y0 + height * 0.8, height * 1.6)

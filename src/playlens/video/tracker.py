@@ -1,0 +1,180 @@
+"""Follows every body from moment to moment, without knowing who is who."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import combinations, count
+
+import cv2
+import numpy as np
+
+from playlens.readers.video_picture import Picture, Pixels
+from playlens.video.body import TOUCHING, Body, Floats, covered_share, separation
+from playlens.video.flow import carry
+from playlens.video.look import UNKNOWN_LOOK, look_gaps, measure_look
+from playlens.video.room import Room
+from playlens.video.sources import SAME_BODY, SkeletonSource
+
+MAX_PEOPLE = 6
+STIRRING = 0.02  # share of a body
+_CLAIMED_GIRTH = 2.6
+_PATIENCE_S, _REMEMBERED_S = 0.45, 4.0
+# A carried skeleton is measured again once a joint has moved this far against the rest, or the whole of it this far.
+_BENT, _TRAVELLED, _SLIPPED_JOINTS = 0.15, 0.7, 4
+_SOMEBODY_ELSE, _ANOTHER_SIZE = 2.6, 1.6
+
+
+@dataclass
+class Sighting:
+    """One body at one moment."""
+
+    tracklet: int
+    t_s: float
+    body: Body
+    measured: bool
+    look: Floats
+    velocity: Floats
+    overlap: float = 0.0
+    novelty: float = 0.0
+    stir: float = 0.0
+    # On the room's cells, and only until the next step: the body, and all that may belong to it.
+    figure: Pixels | None = None
+    reach: Pixels | None = None
+
+
+@dataclass
+class _Track:
+    number: int
+    body: Body  # where it is thought to be now
+    anchor: Body  # its last measurement
+    measured_s: float
+    look: Floats
+    velocity: Floats = field(default_factory=lambda: np.zeros(2))
+    last: Sighting | None = None
+    carried: list[Sighting] = field(default_factory=list)
+    has_stirred: bool = False
+
+
+class Tracker:
+    def __init__(self, source: SkeletonSource, room: Room, carry_s: float, first_number: int = 0) -> None:
+        self._source, self._room = source, room
+        self._carry_s = carry_s if source.costly else 0.0
+        self._tracks: list[_Track] = []
+        self._lost: list[tuple[float, Body]] = []
+        self._numbers = count(first_number)
+        self._before: Picture | None = None
+        self._sightings: list[Sighting] = []
+
+    def step(self, picture: Picture) -> list[Sighting]:
+        """Who is in the picture. A later step may still correct the body of a sighting that was not measured."""
+        room, t_s = self._room, picture.t_s
+        room.observe(picture)
+        due = [index for index, track in enumerate(self._tracks) if self._advance(track, picture)]
+        found = self._source.follow(picture, [track.body for track in self._tracks], due)
+        looks = {index: measure_look(picture, body, room.light) for index, body in found.items()}
+        doubles = set(self._doubles(found, looks))
+        for index, track in enumerate(self._tracks):
+            if index in doubles or (index in due and index not in found):
+                track.last = None
+            elif index in found:
+                self._accept(track, found[index], looks[index], t_s)
+            else:
+                track.last = Sighting(track.number, t_s, track.body, False, UNKNOWN_LOOK, track.velocity)
+                track.carried.append(track.last)
+        self._let_go(t_s, doubles)
+
+        claimed = room.blank()
+        sightings = [self._describe(track, claimed) for track in self._tracks if track.last]
+        short = sum(track.has_stirred for track in self._tracks) < 2
+        known, lost = [track.body for track in self._tracks], [body for _, body in self._lost]
+        for body in self._source.discover(picture, room, known, claimed, lost, short)[: MAX_PEOPLE - len(known)]:
+            track = _Track(next(self._numbers), body, body, t_s, measure_look(picture, body, room.light))
+            track.last = Sighting(track.number, t_s, body, True, track.look, track.velocity)
+            self._tracks.append(track)
+            sightings.append(self._describe(track, claimed))
+        for each in sightings:
+            others = (other.body.box for other in sightings if other is not each)
+            each.overlap = min(max((covered_share(each.body.box, box) for box in others), default=0.0), 1.0)
+        room.learn(claimed)
+        for past in self._sightings:
+            past.figure = past.reach = None
+        self._before, self._sightings = picture, sightings
+        return sightings
+
+    def _advance(self, track: _Track, picture: Picture) -> bool:
+        """Moves a track to where it is expected, and says whether it has to be measured."""
+        assert self._before
+        last, step_s = track.last, picture.t_s - self._before.t_s
+        age_s, guess = picture.t_s - track.measured_s + step_s / 2, track.velocity * step_s
+        if last is None or last.figure is None:
+            track.body = track.body.moved(guess, guess)
+            return True
+        stir = self._room.stir(last.figure)
+        if stir < STIRRING:
+            track.velocity = np.zeros(2)
+            return age_s > self._carry_s * (1 if track.has_stirred else 5)
+        track.body, slipped = carry(self._before, picture, last.body, guess)
+        track.velocity = (track.body.aim[0] - last.body.aim[0]) / step_s
+        travel = track.body.aim[0] - track.anchor.aim[0]
+        bends = np.hypot(*(track.body.joints[:, :2] - track.anchor.joints[:, :2] - travel).T)
+        change = max(
+            age_s / max(self._carry_s, 1e-9),
+            float(np.fmax.reduce(bends)) / (_BENT * track.body.px),
+            float(np.hypot(*travel)) / (_TRAVELLED * track.body.px),
+            slipped / _SLIPPED_JOINTS,
+        )
+        return change >= (0.5 if last.overlap > TOUCHING or track.anchor.score < 0.4 else 1)
+
+    def _doubles(self, found: dict[int, Body], looks: dict[int, Floats]) -> Iterator[int]:
+        """Of two tracks that have landed on one person, the one that looks less like itself."""
+
+        def strangeness(index: int) -> float:
+            if index not in found:
+                return 1.0 if self._tracks[index].last else np.inf
+            track = self._tracks[index]
+            return look_gaps(looks[index], track.look) + 5 * abs(np.log(found[index].px / track.anchor.px))
+
+        for pair in combinations(range(len(self._tracks)), 2):
+            if separation(*(found.get(index, self._tracks[index].body) for index in pair)) < SAME_BODY:
+                yield max(pair, key=strangeness)
+
+    def _accept(self, track: _Track, body: Body, look: Floats, t_s: float) -> None:
+        touching = track.last is None or track.last.overlap > TOUCHING
+        growth = body.px / track.anchor.px
+        if look_gaps(look, track.look) > _SOMEBODY_ELSE or not 1 / _ANOTHER_SIZE < growth < _ANOTHER_SIZE:
+            track.number, track.look, track.has_stirred = next(self._numbers), look, False
+        else:
+            blended = track.look + (0.05 if touching else 0.25) * (look - track.look)
+            track.look = np.where(np.isnan(blended), np.fmax(track.look, look), blended)
+            body = replace(body, px=(body.px + track.anchor.px) / 2)
+            self._spread_error(track, body, t_s)
+        track.body = track.anchor = body
+        track.measured_s, track.carried = t_s, []
+        track.last = Sighting(track.number, t_s, body, True, look, track.velocity)
+
+    @staticmethod
+    def _spread_error(track: _Track, body: Body, t_s: float) -> None:
+        """What carrying got wrong is shared out over the carried rows, or it would show as a jerk in every second."""
+        error = np.nan_to_num(body.joints[:, :2] - track.body.joints[:, :2])
+        for sighting in track.carried:
+            share = (sighting.t_s - track.measured_s) / (t_s - track.measured_s)
+            sighting.body = sighting.body.moved(error * share, np.zeros(2))
+
+    def _let_go(self, t_s: float, doubles: set[int]) -> None:
+        self._lost = [(lost_s, body) for lost_s, body in self._lost if t_s - lost_s < _REMEMBERED_S]
+        kept = []
+        for index, track in enumerate(self._tracks):
+            seen_s = track.carried[-1].t_s if track.carried else track.measured_s
+            if index in doubles or t_s - seen_s > _PATIENCE_S:
+                self._lost.append((t_s, track.anchor))
+            else:
+                kept.append(track)
+        self._tracks = kept
+
+    def _describe(self, track: _Track, claimed: Pixels) -> Sighting:
+        sighting, room = track.last, self._room
+        assert sighting
+        sighting.figure, sighting.reach = room.figure(track.body), room.figure(track.body, _CLAIMED_GIRTH)
+        sighting.novelty, sighting.stir = room.novelty(sighting.figure), room.stir(sighting.figure)
+        track.has_stirred |= sighting.stir > 5 * STIRRING and sighting.novelty > 0.3
+        cv2.bitwise_or(claimed, sighting.reach, claimed)
+        return sighting
