@@ -2,6 +2,7 @@
 
 import csv
 import datetime as dt
+import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -15,7 +16,8 @@ from playlens.readers.text import read_lines, read_office_file
 from playlens.readers.times import ExcelTime
 
 MOST_CELLS = 5_000_000
-_INVISIBLE = str.maketrans("\u00a0\u2007\u2009\u202f\u3000", " " * 5, "\ufeff\u200b\u200e\u200f\u00ad")
+_INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u00ad]")
+_ODD_SPACE = re.compile("[\u00a0\u2007\u2009\u202f\u3000]")
 
 Line = tuple[int, list[str]]
 
@@ -32,7 +34,9 @@ class Grid:
 
 def tidy(text: str) -> str:
     """Without the characters that come with pasting and cannot be seen."""
-    return text.strip() if text.isascii() else unicodedata.normalize("NFC", text.translate(_INVISIBLE)).strip()
+    if not text.isprintable():
+        text = _ODD_SPACE.sub(" ", _INVISIBLE.sub("", text))
+    return unicodedata.normalize("NFC", text).strip()
 
 
 def _excel_time(span: dt.timedelta) -> ExcelTime:

@@ -16,11 +16,12 @@ from playlens.readers.folder import SessionFiles, find_sessions, find_sheet
 from playlens.readers.labels import fit_labels, read_labels
 from playlens.readers.lexicon import read_lexicon, read_stop_list
 from playlens.readers.openpose import frame_files, read_people
-from playlens.readers.segments import Recording, segment_session
+from playlens.readers.segments import Recording, read_segments
 from playlens.readers.settings import read_settings
 from playlens.readers.strays import stray_files
 from playlens.readers.times import clock
-from playlens.readers.utterances import read_utterances
+from playlens.readers.transcripts.reader import read_transcript
+from playlens.readers.utterances import place_utterances
 from playlens.store.manifests import Store, child_of, read_table
 from playlens.study import Study
 from playlens.tables.inputs import SEGMENTS
@@ -109,7 +110,7 @@ class Survey:
         videos: pl.DataFrame | None = stored
         if files := self.sessions.get(session_id):
             self._found += files.problems
-            self._read_movement(files)
+            self._read_movement(files, set(stored["camera"]))
             offsets = dict(stored.select("camera", "offset_s").rows()) | self._details(files).offsets
             videos = self._probe(files, offsets) if files.cameras else stored
             segment_nos = self._read_texts(files, None if videos is None else Recording.of(videos))
@@ -129,10 +130,12 @@ class Survey:
             for file, line in corrections.select("file", "line").rows():
                 self._found.append(Problem(root / file, "this row's session has no video to correct", line, "warn"))
 
-    def _read_movement(self, files: SessionFiles) -> None:
+    def _read_movement(self, files: SessionFiles, stored_cameras: set[str]) -> None:
         for path in files.captures.values():
             self._read_capture(path)
-        for folder in files.openpose.values():
+        for camera, folder in files.openpose.items():
+            if camera not in files.cameras and camera not in stored_cameras:
+                self._found.append(Problem(folder, f"needs the video of {camera} beside it"))
             with self._reading():  # a file per frame is too many to read in seconds
                 read_people(min(frame_files(folder).values()))
 
@@ -161,13 +164,15 @@ class Survey:
 
     def _read_texts(self, files: SessionFiles, recording: Recording | None) -> set[int] | None:
         """The numbers of the session's segments, unless a fault leaves them in doubt."""
-        segment_nos, segments_path = None, None
-        with self._reading():
-            found = segment_session(files, self._settings.transcript, recording)
-            self._found += found.problems
-            if all(problem.severity == "warn" for problem in found.problems):
-                segment_nos, segments_path = {segment.segment_no for segment in found.segments}, files.segments
+        transcript, duration_s = None, recording.promised_s if recording else None
         if files.transcript:
             with self._reading():
-                self._found += read_utterances(files.transcript, segments_path, self._settings.transcript, recording)[1]
-        return segment_nos
+                transcript = read_transcript(files.transcript, self._settings.transcript, duration_s)
+                self._found += transcript.problems
+        with self._reading():
+            found = read_segments(files.segments, recording, transcript)
+            self._found += found.problems
+            if all(problem.severity == "warn" for problem in found.problems):
+                self._found += place_utterances(transcript, found)[1] if transcript else []
+                return {segment.segment_no for segment in found.segments}
+        return None

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from functools import lru_cache
 from typing import NamedTuple
 
 from playlens.readers.cells import fold, spellings
@@ -40,6 +41,11 @@ _HEADING = re.compile(
 _LABEL_WITHIN = 160  # characters
 
 
+@lru_cache(maxsize=2**14)
+def _seconds(time: str) -> float:
+    return read_time(time if ":" in time else time.replace(".", ":")).seconds
+
+
 class Stamp(NamedTuple):
     start: str
     end: str | None
@@ -47,9 +53,7 @@ class Stamp(NamedTuple):
 
     def seconds(self) -> tuple[float, float | None]:
         """In a transcript 01.05 is a minute and five seconds. ValueError for a time such as 01:75."""
-        times = [time if ":" in time else time.replace(".", ":") for time in (self.start, self.end) if time]
-        start, *end = (read_time(time).seconds for time in times)
-        return start, end[0] if end else None
+        return _seconds(self.start), _seconds(self.end) if self.end else None
 
 
 class Label(NamedTuple):

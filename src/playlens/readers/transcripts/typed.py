@@ -86,10 +86,10 @@ class _Typescript:
             self._begin(number, None, self._stamp, line)
 
     def _label(self, line: str, timed: bool) -> Label | None:
-        strict, loose = split_label(line), split_label(line, loosely=True)
+        strict = split_label(line)
         if strict and self._speakers.role(strict.name):
             return strict
-        if loose and self._is_loose_label(loose, timed):
+        if (loose := split_label(line, loosely=True)) and self._is_loose_label(loose, timed):
             return loose
         # A forgotten colon, as in "Ç merhaba", must not hand the words to the speaker before.
         if (timed or self._afresh) and (initials := _INITIALS.fullmatch(line)) and self._speakers.role(initials[1]):
