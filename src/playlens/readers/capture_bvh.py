@@ -1,7 +1,7 @@
 """Reads BVH: a tree of bones, then a row of offsets and angles per frame.
 
 The BVH libraries refuse position channels below the root, hang on a file that is cut short, or pose one
-frame at a time. The tree takes a few lines, and SciPy turns the bones for all frames at once.
+frame at a time. Here the bones are turned for all frames at once.
 """
 
 import re
@@ -11,7 +11,6 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.spatial.transform import Rotation
 
 from playlens.problems import InputError
 from playlens.readers.capture_source import LIMIT_MB, MarkerSource, NumberBlock
@@ -53,7 +52,7 @@ def read_bvh(path: Path) -> MarkerSource:
         values = block.read(range(width))
         unseen = ~(values.any(axis=1) & (np.abs(values) < 1e12).all(axis=1))
         values[unseen] = 0
-        points = _pose(bones, values, markers)
+        points = _pose(bones, np.ascontiguousarray(values.T), markers)
         points[unseen] = np.nan
         return points, rate_hz
 
@@ -95,20 +94,28 @@ def _pose(bones: Sequence[_Bone], values: NDArray[np.float64], wanted: Sequence[
     for index in reversed(range(len(bones))):
         if (index in wanted or index in parents) and (parent := bones[index].parent) is not None:
             parents.add(parent)
-    places: dict[int, NDArray[np.float64]] = {}
-    turns: dict[int, Rotation] = {}
+    places: dict[int, NDArray[np.float64]] = {}  # [axis, frame]
+    frames: dict[int, list[NDArray[np.float64]]] = {}  # a bone's own three axes in the room, each [axis, frame]
     for index in sorted({*wanted, *parents}):
         bone = bones[index]
-        place = np.tile(bone.offset, (len(values), 1))
-        for axis, letter in enumerate("xyz"):
+        axes = list(np.eye(3)[..., None] if bone.parent is None else frames[bone.parent])
+        place = np.zeros((3, values.shape[1])) + (0 if bone.parent is None else places[bone.parent])
+        for axis, letter, offset in zip(axes, "xyz", bone.offset, strict=True):
             # A position channel replaces the offset.
-            if (column := bone.channels.get(f"{letter}position")) is not None:
-                place[:, axis] = values[:, column]
-        places[index] = place if bone.parent is None else places[bone.parent] + turns[bone.parent].apply(place)
+            column = bone.channels.get(f"{letter}position")
+            place += axis * (offset if column is None else values[column])
+        places[index] = place
         if index in parents:
-            angles = {name[0].upper(): column for name, column in bone.channels.items() if name.endswith("rotation")}
-            turn = Rotation.identity()
-            if angles:
-                turn = Rotation.from_euler("".join(angles), values[:, list(angles.values())], degrees=True)
-            turns[index] = turn if bone.parent is None else turns[bone.parent] * turn
-    return np.stack([places[index] for index in wanted], axis=1).astype(np.float32)
+            frames[index] = _turned(axes, bone, values)
+    return np.array([places[index] for index in wanted], np.float32).transpose(2, 0, 1)
+
+
+def _turned(axes: list[NDArray[np.float64]], bone: _Bone, values: NDArray[np.float64]) -> list[NDArray[np.float64]]:
+    """Each rotation channel in turn swings the other two axes about its own."""
+    for channel, column in bone.channels.items():
+        if channel.endswith("rotation"):
+            first, second = (("xyz".index(channel[0]) + step) % 3 for step in (1, 2))
+            angle = np.radians(values[column])
+            cos, sin = np.cos(angle), np.sin(angle)
+            axes[first], axes[second] = cos * axes[first] + sin * axes[second], cos * axes[second] - sin * axes[first]
+    return axes

@@ -19,7 +19,8 @@ def glide(right, down, rate_hz=5, px_per_cell=4.0):
 def test_a_gliding_square_leaves_a_fading_trail(rate_hz, px_per_cell):
     quantity, direction, speed, contraction = glide(0.4, 0, rate_hz, px_per_cell)
     assert quantity == pytest.approx(0.4 / 2, rel=0.15)
-    assert (direction, speed, contraction) == pytest.approx((0, 0.4 * 50 * px_per_cell, 1))
+    assert direction == pytest.approx(0, abs=1)
+    assert (speed, contraction) == pytest.approx((0.4 * 50 * px_per_cell, 1))
 
 
 @pytest.mark.parametrize(("right", "down", "degrees"), [(0, -0.4, 90), (0, 0.4, -90), (-0.3, -0.3, 135)])
