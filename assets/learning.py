@@ -102,12 +102,16 @@ def cpti_predictions(
     tables.DIAGNOSIS_PREDICTIONS, tables.DIAGNOSIS_SCORES, version=1, uses=_reading(*_FOLDS, "grid_text_method")
 )
 def diagnosis_predictions(
-    job: StudyJob, sessions: pl.DataFrame, children: pl.DataFrame, segment_features: pl.DataFrame
+    job: StudyJob,
+    sessions: pl.DataFrame,
+    children: pl.DataFrame,
+    cpti_labels: pl.DataFrame,
+    segment_features: pl.DataFrame,
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     from playlens.learning.diagnosis import NOTE, predict_diagnoses
 
     job.describe(tables.DIAGNOSIS_PREDICTIONS, NOTE)
-    return predict_diagnoses(sessions, children, segment_features, job.settings.learning)
+    return predict_diagnoses(sessions, children, cpti_labels, segment_features, job.settings.learning)
 
 
 @study_asset(tables.MODEL_SCORES, version=1)

@@ -57,7 +57,7 @@ def feature_table(seed, r=0.0, signal="sparse", children=52, width=40, rows=(1, 
 def table(name, **columns):
     """Rows of a declared table. Columns that are not given are NULL."""
     schema = TABLES[name].schema
-    given = pl.DataFrame(columns)
+    given = pl.DataFrame(columns, strict=False)
     return given.select(pl.col(c).cast(t) if c in columns else pl.lit(None, t).alias(c) for c, t in schema.items())
 
 

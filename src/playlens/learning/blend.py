@@ -10,8 +10,8 @@ from playlens.learning.candidates import Candidates, average
 from playlens.learning.sample import Sample
 from playlens.learning.scaling import Scaling
 
-PRIOR = {"mean": 0.2, "ridge": 0.3, "fused": 0.2, "sparse": 0.3}
-BEND_PRIOR = 0.1  # of a feature acting by its distance from the mean, against acting in a straight line
+PRIOR = {"mean": 0.1, "ridge": 0.35, "fused": 0.15, "sparse": 0.4}
+BEND_PRIOR = 0.05  # of a feature acting by its distance from the mean, against acting in a straight line
 MEAN_DISTANCE = 0.8  # from the mean, of a standardised value
 
 

@@ -6,13 +6,14 @@ A child's rows are not independent, so the noise along any direction is inflated
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from playlens.learning.sample import sums_by
 
 # Ratios of signal to noise variance that a ridge may assume, the modest ones being likelier.
-RIDGE_SIGNALS = np.geomspace(0.02, 2000, 21)
+RIDGE_SIGNALS = np.geomspace(0.05, 2000, 19)
 RIDGE_PRIOR = np.minimum(1, 1 / RIDGE_SIGNALS) ** 0.5
 SPARSE_SIGNALS = (0.08, 0.6)  # the same ratio for one feature
 MOST_EFFECTS = 6
@@ -58,22 +59,32 @@ class Candidates:
     def __init__(self, design: np.ndarray, scores: np.ndarray, child: np.ndarray) -> None:
         """Design and scores are centred. Swapping leaves the child share as it is, so the first column gives it."""
         self._design, self._dof = design, len(design) - 1
-        self._gram, self._cross = design.T @ design, design.T @ scores
+        self._cross = design.T @ scores
         self._total = np.maximum((scores**2).sum(axis=0), 1e-200)
         self._child_sums = sums_by(child, design)
         self._child_share = _child_share(scores[:, 0], child)
+
+    @cached_property
+    def _gram(self) -> np.ndarray:
+        return self._design.T @ self._design
+
+    def _accounted_for(self, coefficients: np.ndarray) -> np.ndarray:
+        """The part of each feature's product with the scores that those coefficients explain."""
+        is_wide = len(coefficients) > 2 * len(self._design)
+        return self._design.T @ (self._design @ coefficients) if is_wide else self._gram @ coefficients
 
     def _inflation(self, child_sums: np.ndarray, energy: np.ndarray) -> np.ndarray:
         rows_that_count_as_one = (child_sums**2).sum(axis=0) / np.maximum(energy, 1e-9)
         return 1 + self._child_share * np.maximum(rows_that_count_as_one - 1, 0)
 
-    def _log_gain(self, explained: np.ndarray, left: np.ndarray) -> np.ndarray:
-        return -self._dof / 2 * np.log(np.maximum(1 - explained / left, 1e-12))
+    def _log_gain(self, explained: np.ndarray, left: np.ndarray, inflation: np.ndarray) -> np.ndarray:
+        """The likelihood ratio of explaining that much of what is left, with rows counted at their worth."""
+        return -self._dof / 2 / inflation * np.log(np.maximum(1 - explained / left, 1e-12))
 
     def _directions(self, columns: np.ndarray) -> Directions:
-        if is_wide := len(columns) > len(self._design):  # the smaller of the two Gram matrices serves
-            block = self._design[:, columns]
-        energy, axes = np.linalg.eigh(block @ block.T if is_wide else self._gram[np.ix_(columns, columns)])
+        block = self._design[:, columns]
+        is_wide = len(columns) > len(block)  # the smaller of the two Gram matrices serves
+        energy, axes = np.linalg.eigh(block @ block.T if is_wide else block.T @ block)
         energy, axes = energy[energy > 1e-8], axes[:, energy > 1e-8]
         if is_wide:
             axes = block.T @ axes / np.sqrt(energy)
@@ -89,9 +100,11 @@ class Candidates:
         prior = np.outer([0.5, 0.3, 0.2], RIDGE_PRIOR / RIDGE_PRIOR.sum()).ravel()
         kept = signal / (1 + signal)
         projected = along.axes.T @ cross[along.columns]
-        explained = kept @ (projected**2 / (along.energy * along.inflation)[:, None])
+        squares = projected**2 / along.energy[:, None] + 1e-220  # never quite 0, to divide by
+        explained = kept @ squares
+        inflation = explained / (kept / along.inflation @ squares)
         cost = np.log1p(signal).sum(axis=1) / 2 - np.log(prior)
-        weights, evidence = normalise(self._log_gain(explained, left) - cost[:, None])
+        weights, evidence = normalise(self._log_gain(explained, left, inflation) - cost[:, None])
         coefficients[along.columns] = along.axes @ (kept.T @ weights * projected / along.energy[:, None])
         return (coefficients, evidence), (weights * explained).sum(axis=0)
 
@@ -109,13 +122,13 @@ class Candidates:
             fit, explained = self._ridge(self._directions(columns), cross, left)
             (step, gained), weights = average([self.mean(), fit], np.array([SILENT_MODALITY, 1 - SILENT_MODALITY]))
             coefficients, evidence = coefficients + step, evidence + gained
-            cross = cross - self._gram[:, columns] @ step[columns]
+            cross = cross - self._accounted_for(step)
             left = np.maximum(left - weights[1] * explained, 1e-9 * left)
         return coefficients, evidence
 
     def sparse(self, prior: np.ndarray) -> Fitted:
         """A sum of a few effects, each of one feature, with doubt about which spread over them all."""
-        energy = np.maximum(np.diag(self._gram), 1e-9)
+        energy = np.maximum((self._design**2).sum(axis=0), 1e-9)
         inflation = self._inflation(self._child_sums, energy)
         fits = []
         for ratio in SPARSE_SIGNALS:
@@ -126,13 +139,13 @@ class Candidates:
             settled = np.zeros_like(left)
             for _ in range(MOST_EFFECTS):
                 slopes = slope_per_cross * cross
-                explained = slopes * cross / inflation[:, None]
-                weights, gained = normalise(self._log_gain(explained, left) - cost)
+                explained = slopes * cross
+                weights, gained = normalise(self._log_gain(explained, left, inflation[:, None]) - cost)
                 # Effects that have each found their feature could have done so in any order.
                 certainty = weights.max(axis=0)
                 evidence, settled = evidence + gained + np.log1p(settled * certainty), settled + certainty
                 step = weights * slopes
-                coefficients, cross = coefficients + step, cross - self._gram @ step
+                coefficients, cross = coefficients + step, cross - self._accounted_for(step)
                 left = np.maximum(left - (weights * explained).sum(axis=0), 1e-9 * left)
                 fits.append((coefficients, evidence))
         return average(fits, np.ones(len(fits)))[0]

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-from threadpoolctl import threadpool_limits
 
 from playlens.config.learning import LearningSettings
 from playlens.learning.blend import Model
@@ -50,8 +49,7 @@ def train(
         untrained = pl.DataFrame([summary | {"note": note}], schema=REGRESSORS.schema)
         return Regressor(untrained, REGRESSOR_WEIGHTS.empty(), REGRESSOR_SCORES.empty(), f"## {scale}\n\n{note}")
 
-    with threadpool_limits(1):
-        found = validate(sample, scores, settings.permutations)
+    found = validate(sample, scores, settings.permutations)
     selected = found.scores["selected"]
     summary |= {
         "learner": max(found.model.weights, key=found.model.weights.__getitem__),

@@ -17,18 +17,31 @@ NOTE = "For research only, not a diagnosis. The thesis that this repeats found i
 MOST_TRAINING_ROWS = 400  # this is redone for every new session, so it has to stay quick
 
 
+def _voters(sessions: pl.DataFrame, labels: pl.DataFrame) -> pl.DataFrame:
+    """A child's scored sessions, as in the thesis, so that results stay put as more arrive; failing those, all."""
+    is_scored = pl.col("session_id").is_in(labels["session_id"].implode())
+    return sessions.filter(is_scored | ~is_scored.any().over("child_id"))
+
+
 def predict_diagnoses(
-    sessions: pl.DataFrame, children: pl.DataFrame, features: pl.DataFrame, settings: LearningSettings
+    sessions: pl.DataFrame,
+    children: pl.DataFrame,
+    labels: pl.DataFrame,
+    features: pl.DataFrame,
+    settings: LearningSettings,
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """Each child's class by a vote of all its segments, from trees that never saw it; and the votes' accuracy."""
-    nothing = DIAGNOSIS_PREDICTIONS.empty(), DIAGNOSIS_SCORES.empty()
+    """Each child's class by a vote of its segments, from trees that never saw it; and the votes' accuracy."""
     inputs = thesis_inputs(settings.grid_text_method)
     features = features.filter(pl.col("feature").is_in([feature for each in inputs.values() for feature in each]))
     number = pl.col("diagnosis").cast(pl.Enum(DIAGNOSES)).to_physical().cast(pl.Int64)
-    diagnosed = children.drop_nulls("diagnosis").select("child_id", target=number).join(sessions, on="child_id")
+    diagnosed = (
+        children.drop_nulls("diagnosis")
+        .select("child_id", target=number)
+        .join(_voters(sessions, labels), on="child_id")
+    )
     cohort = Cohort.of(features.select(SEGMENT).unique().join(diagnosed, on="session_id"), features, settings)
     if cohort.shortfall or not np.ptp(cohort.targets):
-        return nothing
+        return DIAGNOSIS_PREDICTIONS.empty(), DIAGNOSIS_SCORES.empty()
     from playlens.learning.thesis_learners import predict_held_out, tree_classifier
 
     sample, learners = cohort.sample, {"decision_tree": tree_classifier()}

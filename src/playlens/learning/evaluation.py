@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-from threadpoolctl import threadpool_limits
 
 from playlens.learning.resampling import swapped
 from playlens.learning.sample import Sample
@@ -30,7 +29,7 @@ def _shared_gaps(values: np.ndarray) -> np.ndarray:
     return np.array([f"{shared.index(pattern)}" if pattern in shared else "" for pattern in patterns])
 
 
-def _to_sample(
+def table_to_sample(
     table: Any, target: str, group: str, modalities: Mapping[str, Sequence[str]] | None = None
 ) -> tuple[Sample, np.ndarray]:
     frame = table.collect() if isinstance(table, pl.LazyFrame) else pl.DataFrame(table)
@@ -75,12 +74,11 @@ def evaluate(
     row to report. Features may be missing; rows with no target are left out. `modalities` names the columns that
     belong together, which are otherwise taken to be those that go missing together.
     """
-    sample, scores = _to_sample(table, target, group, modalities)
+    sample, scores = table_to_sample(table, target, group, modalities)
     learners, columns, found = regressors(), swapped(sample, scores, SWAPS), {}
-    with threadpool_limits(1):  # the matrices are small: more threads only wait for each other
-        for (learner, _), predicted in predict_held_out(sample, scores, learners, {"all": sample.features}).items():
-            found[learner] = regression_score(sample, scores, predicted, p_of_agreement(columns, predicted))
-        validation = validate(sample, scores, permutations)
+    for (learner, _), predicted in predict_held_out(sample, scores, learners, {"all": sample.features}).items():
+        found[learner] = regression_score(sample, scores, predicted, p_of_agreement(columns, predicted))
+    validation = validate(sample, scores, permutations)
     rows = [
         {
             "learner": learner,

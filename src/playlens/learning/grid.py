@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-from threadpoolctl import threadpool_limits
 
 from playlens.config.learning import LearningSettings
 from playlens.learning.cohort import Cohort
@@ -83,9 +82,8 @@ def score_grid(scale: str, cohort: Cohort, settings: LearningSettings) -> pl.Dat
     read = sorted({feature for inputs in poolings.values() for features in inputs.values() for feature in features})
     sample, scores = cohort.sample.columns(read), cohort.targets
     classes = np.digitize(scores, CLASS_EDGES)
-    with threadpool_limits(1):
-        rows = [*_regression(scale, sample, scores, available(sample, poolings[main], settings), main)]
-        rows += class_baselines(scale, sample, classes, len(CLASS_EDGES) + 1)
-        for pooling, inputs in poolings.items():
-            rows += _classification(scale, sample, classes, available(sample, inputs, settings), pooling)
+    rows = [*_regression(scale, sample, scores, available(sample, poolings[main], settings), main)]
+    rows += class_baselines(scale, sample, classes, len(CLASS_EDGES) + 1)
+    for pooling, inputs in poolings.items():
+        rows += _classification(scale, sample, classes, available(sample, inputs, settings), pooling)
     return to_scores(rows, cohort.simulated)

@@ -53,7 +53,8 @@ def regression_score(sample: Sample, scores: np.ndarray, predicted: np.ndarray, 
         (scores - predicted) ** 2,
         baseline_error(sample, scores),
         p_value=p,
-        r=correlation(predicted, scores),
+        # Leaving a high scorer out lowers the mean, which by itself would make r strongly negative.
+        r=correlation(predicted - fold_means(sample, scores), scores),
         predicted_mean=float(predicted.mean()),
         predicted_sd=float(predicted.std()),
     )

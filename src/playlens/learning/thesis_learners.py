@@ -10,6 +10,7 @@ import numpy as np
 from sklearn import config_context
 from sklearn.svm import SVC, SVR
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+from threadpoolctl import threadpool_limits
 
 from playlens.learning.sample import Sample
 from playlens.learning.scaling import Scaling
@@ -31,7 +32,7 @@ def tree_classifier() -> DecisionTreeClassifier:
 def classifiers() -> dict[str, Any]:
     from playlens.learning.elm import ELMClassifier
 
-    return {"decision_tree": tree_classifier(), "elm": ELMClassifier(), "svr": SVC()}
+    return {"decision_tree": tree_classifier(), "elm": ELMClassifier(), "svm": SVC()}
 
 
 def predict_held_out(
@@ -47,7 +48,7 @@ def predict_held_out(
         sample.thinned(most_rows),
     )
     predicted = {(learner, name): np.empty_like(targets) for learner in learners for name in inputs}
-    with config_context(assume_finite=True, skip_parameter_validation=True):
+    with threadpool_limits(1), config_context(assume_finite=True, skip_parameter_validation=True):
         for strangers, test in sample.folds():
             train = strangers & trainable
             known = targets[train]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from playlens.learning.blend import Blend, Model
 from playlens.learning.resampling import p_value, swapped
@@ -60,6 +61,7 @@ def can_leave_out(sample: Sample) -> bool:
     return all(any(calibrates(own, other) for other in np.unique(bundle)) for own in np.unique(bundle))
 
 
+@threadpool_limits.wrap(1)  # the matrices are small: more threads only wait for each other
 def validate(sample: Sample, scores: np.ndarray, permutations: int) -> Validation:
     """Scaling, fitting and choosing all happen inside the folds, for the real scores and for every swap."""
     columns, reach = swapped(sample, scores, permutations), _reach_by_row(sample, scores)

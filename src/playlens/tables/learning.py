@@ -75,7 +75,7 @@ REGRESSORS = Table(
         _N_SEGMENTS,
         _number("mse", "Mean squared error on children left out.", "squared CPTI points", 0),
         _number("baseline_mse", "The same for guessing the other children's mean.", "squared CPTI points", 0),
-        _correlation("r", "Correlation of the held-out predictions with the scores."),
+        _correlation("r", "Correlation of the scores with the held-out predictions, less their fold's mean."),
         _share("p_value", "How often the whole procedure did as well with scores swapped between children."),
         _BEATS_BASELINE,
         _share("interval_coverage", "Share of held-out scores inside their 90% interval."),
@@ -122,7 +122,7 @@ CPTI_PREDICTIONS = Table(
 _SCORE_COLUMNS = [
     Column("target", pl.String, "A CPTI scale, or diagnosis."),
     Column("task", pl.String, "Scores, or classes of them.", values=("regression", "classification")),
-    Column("learner", pl.String, "decision_tree, elm, svr, fused or selected; the baselines are mean and random."),
+    Column("learner", pl.String, "decision_tree, elm, svr (svm for classes), fused, selected; baselines mean, random."),
     Column("modalities", pl.String, "The inputs joined by +; all for every feature, none for a baseline."),
     Column(
         "pooling",
