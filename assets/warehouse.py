@@ -57,10 +57,7 @@ def session_reports(context: dg.AssetExecutionContext) -> dg.MaterializeResult:
     with publishing_lock(study):
         planner = Planner(study, GRAPH)
         if due := planner.reports_due():
-            try:
-                from playlens.exports.report import write_report
-            except ImportError:  # TEMPORARY
-                write_report = lambda db, s, out, language: out.write_text("")
+            from playlens.exports.report import write_report
 
             publish(study)
             with connect(study) as db:

@@ -1,14 +1,18 @@
 """Dagster's home inside the study."""
 
+from pathlib import Path
+
 import dagster as dg
 import yaml
 from filelock import FileLock
+from platformdirs import user_cache_path
 
+from playlens.hashing import value_hash
 from playlens.problems import PlaylensError
 from playlens.processes import sessions_at_once
 from playlens.readers.settings import read_settings
 from playlens.resources.cluster import cluster_settings
-from playlens.store.files import write_bytes
+from playlens.store.files import replacing, write_bytes
 from playlens.store.manifests import Store
 from playlens.study import Study
 
@@ -22,13 +26,23 @@ _EVERYWHERE = {
 }
 
 
+def dagster_home(study: Study) -> Path:
+    """Dagster reads its home's path as a glob and as a URL, so one with their signs is reached through a link."""
+    if not set(str(study.dagster_home)) & set("[*?%"):
+        return study.dagster_home
+    link = user_cache_path("playlens") / "homes" / value_hash(study.dagster_home)
+    with replacing(link) as scratch:
+        scratch.symlink_to(study.dagster_home, target_is_directory=True)
+    return link
+
+
 def _one_machine(study: Study) -> dict:
     return {
         # One file for all runs: the default makes a database per run, which costs more than a small session does.
         "event_log_storage": {
             "module": "dagster._core.storage.event_log",
             "class": "ConsolidatedSqliteEventLogStorage",
-            "config": {"base_dir": str(study.dagster_home / "history")},
+            "config": {"base_dir": str(dagster_home(study) / "history")},
         },
         "concurrency": {"runs": {"max_concurrent_runs": sessions_at_once()}},
         "run_monitoring": {"enabled": True, "start_timeout_seconds": 180, "poll_interval_seconds": 30},
@@ -50,7 +64,7 @@ def open_instance(study: Study) -> dg.DagsterInstance:
     with FileLock(study.dagster_home / "opening.lock"):
         _write_settings(study)
         try:
-            instance = dg.DagsterInstance.from_config(str(study.dagster_home))
+            instance = dg.DagsterInstance.from_config(str(dagster_home(study)))
             _ = instance.run_storage, instance.event_log_storage, instance.schedule_storage
         except Exception as error:  # from a full disk to a database server that is down
             raise PlaylensError(f"Dagster's storage cannot be opened: {error.__cause__ or error}") from error

@@ -27,7 +27,7 @@ def _next_work(planner: Planner, busy: set[str]) -> list[Work | None]:
         return [planner.publishing_work()] if time.time() - last_published_at(planner.study) > PUBLISH_EVERY_S else []
     if scales := [work for scale in planner.scales if (work := work_for(scale)) and scale.is_due()]:
         return [*scales]
-    return [planner.study_work() if whole.is_due() else planner.publishing_work()]
+    return [planner.study_work() if whole.is_due() else planner.closing_work()]
 
 
 @dg.sensor(

@@ -23,8 +23,7 @@ def print_answer(study: Study, query: str, as_csv: bool = False) -> None:
             if as_csv:
                 writer = csv.writer(sys.stdout, lineterminator="\n")
                 writer.writerow(answer.columns)
-                while rows := answer.fetchmany(10_000):
-                    writer.writerows(rows)
+                writer.writerows(answer.fetchall())
             elif sys.stdout.isatty():
                 answer.show(max_width=shutil.get_terminal_size().columns, max_rows=200)
             else:  # a file or a pipe has no edge, so nothing is cut

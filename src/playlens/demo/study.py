@@ -21,7 +21,7 @@ sessions/SIM*    Simulated. The transcripts, children.csv and cpti.csv were made
 
 def write_demo(study: Study) -> None:
     """Does nothing to a demo that is there already, so that it can be edited and run again."""
-    notice = study.root / "DEMO.txt"
+    notice = study.root / "DEMO.md"
     if (study.root / "playlens.toml").exists() and notice.exists():
         return
     if visible_entries(study.root) and not notice.exists():

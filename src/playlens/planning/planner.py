@@ -11,6 +11,7 @@ from playlens.planning.targets import Recipes, SessionTarget, StudyTarget, Targe
 from playlens.problems import Problem, Severity
 from playlens.readers.folder import SessionFiles, find_sessions
 from playlens.readers.settings import read_settings
+from playlens.readers.strays import stray_files
 from playlens.store.manifests import Partition, Scope, Store, child_of
 from playlens.store.warehouse import Edition, SessionState
 from playlens.study import Study
@@ -88,6 +89,12 @@ class Planner:
     def study_problems(self) -> list[tuple[str, Severity]]:
         """Faults that no session answers for."""
         unplaced = [each for rows in self._shared(self._known_ids).values() for each in rows.unplaced_problems]
+        unplaced += stray_files(self.study.root, self.recipes.settings)
+        for session in self.sessions:
+            has_corrections = session.partition.key in session.shared["corrections"].hashes
+            if has_corrections and not (session.found.cameras or "videos" in session.partition.manifest.tables):
+                cause = "has corrections but no video to correct"
+                unplaced.append(Problem(session.found.folder, cause, severity="warn"))
         found: list[tuple[str, Severity]] = [
             (self.study.shorten(problem), problem.severity)
             for problem in (*self._scan[1], *unplaced)
@@ -119,9 +126,10 @@ class Planner:
     def study_work(self) -> Work | None:
         """The study's own tables and, if they or anything else has changed, the warehouse and the reports."""
         tables = self.whole_study.stale()
-        if tables or self.reports_due():
-            return Work("study", "", (*tables, WAREHOUSE, REPORTS))
-        return self.publishing_work()
+        return Work("study", "", (*tables, WAREHOUSE, REPORTS)) if tables else self.closing_work()
+
+    def closing_work(self) -> Work | None:
+        return Work("study", "", (WAREHOUSE, REPORTS)) if self.reports_due() else self.publishing_work()
 
     def reports_due(self) -> list[str]:
         """Sessions that have finished since their report was written."""

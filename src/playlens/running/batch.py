@@ -44,7 +44,9 @@ class _Batch:
         # The longest go first, so that no core waits at the end.
         batch = sorted(efforts, key=efforts.__getitem__, reverse=True)
         with Meter(title, efforts, store) as meter:
-            for running, ended in self.lanes.run(self.study, batch, heavy=sum(effort > 1 for effort in efforts.values())):
+            for running, ended in self.lanes.run(
+                self.study, batch, heavy=sum(effort > 1 for effort in efforts.values())
+            ):
                 for work, error in ended.items():
                     problem = store.partition(work.scope, work.key).manifest.problem
                     if error and not problem:
@@ -80,7 +82,7 @@ def run_in_lanes(study: Study, lanes: Lanes, sessions: bool = True) -> Outcome:
         planner = batch.plan()
         # A study table that failed has held the warehouse back, and the sessions must still show.
         if not batch.errors:
-            batch.run_each("Warehouse", [planner.publishing_work()])
+            batch.run_each("Warehouse", [planner.closing_work()])
     return Outcome(planner.edition(), len(efforts), batch.errors)
 
 

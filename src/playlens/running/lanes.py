@@ -48,7 +48,9 @@ class Lanes:
         self._idle.append(lane)
         return str(error) if error else future.result()
 
-    def run(self, study: Study, batch: Sequence[Work], heavy: int) -> Iterator[tuple[list[Work], dict[Work, str | None]]]:
+    def run(
+        self, study: Study, batch: Sequence[Work], heavy: int
+    ) -> Iterator[tuple[list[Work], dict[Work, str | None]]]:
         """Yields, twice a second, the runs under way and those just ended with their errors.
 
         The cores are shared among the `heavy` runs, as the others can use only one each.

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from filelock import FileLock, Timeout
 
 from playlens.problems import PlaylensError
-from playlens.resources.instance import open_instance
+from playlens.resources.instance import dagster_home, open_instance
 from playlens.running.supervisor import supervised
 from playlens.sensors.runs import cancel_abandoned
 from playlens.store.manifests import Store
@@ -35,7 +35,7 @@ def _is_listening(port: int) -> bool:
 
 
 def dagster_environment(study: Study) -> dict[str, str]:
-    return {"PLAYLENS_STUDY": str(study.root), "DAGSTER_HOME": str(study.dagster_home)}
+    return {"PLAYLENS_STUDY": str(study.root), "DAGSTER_HOME": str(dagster_home(study))}
 
 
 @contextmanager
