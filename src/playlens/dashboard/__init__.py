@@ -1,0 +1,1 @@
+"""The clinician's dashboard, on Dash."""

@@ -1,0 +1,107 @@
+"""Pictures, clips and reports. A request names a session and a camera, and never a file."""
+
+import io
+import math
+import threading
+from pathlib import Path
+from typing import NamedTuple
+
+import polars as pl
+from flask import Flask, Response, abort, request, send_file
+from PIL import Image
+
+from playlens.dashboard.visit import wording
+from playlens.exports.report import render_report
+from playlens.hashing import value_hash
+from playlens.presenting.queries import fetch
+from playlens.problems import PlaylensError
+from playlens.readers.folder import find_sessions
+from playlens.store.manifests import child_of, content_hash
+from playlens.store.reading import connect
+from playlens.study import Study
+from playlens.tables.video import SKELETON_TRACKS
+
+LONGEST_CLIP_S = 30
+CLIPS_KEPT = 20
+_SIDE_PX = 960
+_making_clip = threading.Lock()  # a browser asks for one clip several times over
+
+
+def camera_files(study: Study, session_id: str) -> dict[str, list[Path]]:
+    """The recordings that are still in the session's folder."""
+    found = find_sessions(study.sessions, child_of(session_id))[0].get(session_id)
+    return found.cameras if found else {}
+
+
+class Footage(NamedTuple):
+    paths: list[Path]
+    offset_s: float
+    tracks: pl.DataFrame  # empty unless skeletons were asked for
+
+
+def _seconds(name: str) -> float:
+    value = request.args.get(name, math.nan, type=float)
+    return value if math.isfinite(value) else abort(400)
+
+
+def _footage(study: Study, start_s: float, end_s: float) -> Footage:
+    which = {"session": request.args["session"], "camera": request.args["camera"]}
+    where = "WHERE session_id = $session AND camera = $camera"
+    with connect(study) as db:
+        video = fetch(db, f"FROM videos {where} AND $t < offset_s + duration_s", t=start_s, **which)
+        if video.is_empty() or not (paths := camera_files(study, which["session"]).get(which["camera"])):
+            abort(404)
+        tracks = SKELETON_TRACKS.empty()
+        if request.args.get("skeletons"):
+            query = f"FROM skeleton_tracks {where} AND t_s BETWEEN $start AND $end ORDER BY t_s, role, tracklet"
+            tracks = SKELETON_TRACKS.conform(fetch(db, query, start=start_s - 1, end=end_s + 1, **which))
+    return Footage(paths, video["offset_s"][0], tracks)
+
+
+def _still(study: Study) -> Response:
+    from playlens.readers.video import read_frames
+    from playlens.video.overlay import draw
+
+    t_s = _seconds("t")
+    footage = _footage(study, t_s, t_s)
+    # The nearest moment that has skeletons, so that they lie on the bodies.
+    t_s = min(footage.tracks["t_s"], key=lambda each: abs(each - t_s), default=t_s)
+    own_s = max(0.0, t_s - footage.offset_s)
+    _, rgb = next(read_frames(footage.paths, own_s, own_s + 2), None) or abort(404)
+    content = io.BytesIO()
+    Image.fromarray(draw(rgb, footage.tracks, t_s, blur_faces=False, max_side=_SIDE_PX)).save(
+        content, "JPEG", quality=85
+    )
+    return Response(content.getvalue(), mimetype="image/jpeg")
+
+
+def _clip(study: Study) -> Response:
+    from playlens.video.overlay import render_clip
+
+    start_s, end_s = _seconds("start"), _seconds("end")
+    if not 0 < end_s - start_s <= LONGEST_CLIP_S + 1:
+        abort(400)
+    footage = _footage(study, start_s, end_s)
+    files = [(str(path), path.stat().st_size, path.stat().st_mtime_ns) for path in footage.paths]
+    folder = study.cache / "clips"
+    path = folder / f"{value_hash(files, footage.offset_s, start_s, end_s, content_hash(footage.tracks))}.mp4"
+    with _making_clip:
+        if not path.exists():
+            for old in sorted(folder.glob("*.mp4"), key=lambda clip: clip.stat().st_mtime)[: 1 - CLIPS_KEPT]:
+                old.unlink(missing_ok=True)
+            render_clip(*footage, start_s, end_s, path, blur_faces=False, sound=True, max_side=_SIDE_PX)
+        return send_file(path, "video/mp4")
+
+
+def _report(study: Study) -> str:
+    with connect(study) as db:
+        return render_report(db, request.args["session"], wording().language)
+
+
+def register(server: Flask, study: Study) -> None:
+    for path, view in {"/still": _still, "/clip": _clip, "/report": _report}.items():
+        server.add_url_rule(path, view.__name__, view, defaults={"study": study})
+
+    @server.errorhandler(PlaylensError)
+    def explain(error: PlaylensError) -> Response:
+        return Response(study.shorten(error), 404, mimetype="text/plain")

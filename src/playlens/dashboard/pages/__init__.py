@@ -1,0 +1,1 @@
+"""A module per page, each with a `render` function from a visit to what is shown."""

@@ -1,0 +1,157 @@
+"""The spells in which child and therapist may be confused, one at a time."""
+
+import json
+import time
+from typing import Any
+
+import polars as pl
+from dash import Dash, Input, dcc, html, set_props
+
+from playlens.dashboard import grid, parts, reviews
+from playlens.dashboard.media import LONGEST_CLIP_S, camera_files
+from playlens.dashboard.parts import Part
+from playlens.dashboard.visit import Visit, address, wording
+from playlens.presenting.palette import PEOPLE
+from playlens.presenting.queries import Row
+from playlens.presenting.wording import Wording
+from playlens.problems import PlaylensError
+from playlens.readers.times import clock
+from playlens.store.reading import connect
+from playlens.study import Study
+
+_SPELL_KEY = ("session_id", "camera", "start_s", "reason")
+
+
+def _where(spell: Row) -> str:
+    return f"{spell['session_id']} · {spell['camera']} · {clock(max(0, spell['start_s']))}–{clock(spell['end_s'])}"
+
+
+def _address(spell: Row) -> str:
+    return address("/review", session=spell["session_id"], camera=spell["camera"], start=spell["start_s"])
+
+
+def _button(label: str, kind: str = "", **decision: object) -> Part:
+    return html.Button(label, className=f"decide {kind}", value=json.dumps(decision))
+
+
+def _pictures(visit: Visit, spell: Row) -> list[Part]:
+    say, start_s, end_s = visit.say, spell["start_s"], spell["end_s"]
+    if spell["camera"] not in camera_files(visit.study, spell["session_id"]):
+        return [parts.nothing(say("The video is no longer in the session's folder. Put it back to watch."))]
+    which = {"session": spell["session_id"], "camera": spell["camera"], "skeletons": 1}
+    moments = (start_s + share * (end_s - start_s) for share in (0.15, 0.5, 0.85))
+    stills = [
+        html.Figure(
+            [html.Img(src=address("/still", **which, t=f"{t_s:.2f}"), alt=clock(t_s)), html.Figcaption(clock(t_s))]
+        )
+        for t_s in moments
+    ]
+    clip = address("/clip", **which, start=f"{start_s:.2f}", end=f"{min(end_s, start_s + LONGEST_CLIP_S):.2f}")
+    video = html.Details([html.Summary(say("Watch the clip")), html.Video(src=clip, controls=True, preload="none")])
+    # The pictures' own labels are English.
+    legend = [html.B(say.term(role), className=f"legend {role}") for role in reversed(PEOPLE)]
+    return [html.Div(stills, className="stills"), *legend, video]
+
+
+def _question(visit: Visit, spells: pl.DataFrame) -> Part:
+    say, rows = visit.say, spells.to_dicts()
+    asked = address("/review", **{name: visit.asked.get(name) for name in ("session", "camera", "start")})
+    of_session = (n for n, spell in enumerate(rows) if spell["session_id"] == visit.asked.get("session"))
+    place = next((n for n, spell in enumerate(rows) if _address(spell) == asked), next(of_session, 0))
+    spell = rows[place]
+    reasons = {
+        "roles_unclear": say(
+            "The two are told apart, but which is the child? Your answer holds for the whole recording."
+        ),
+        "identity_unclear": say("Somebody here looks like both of them, or like neither."),
+        "close_contact": say("The two are so close together that they may have been confused."),
+    }
+    key = [spell[name] for name in _SPELL_KEY]
+    answers = [
+        _button(say("The labels are right"), "primary", action="confirm", spell=key),
+        _button(say("Swap child and therapist"), "primary", action="swap", spell=key),
+        _button(say("Leave this spell out"), action="ignore", spell=key)
+        if spell["reason"] != reviews.WHOLE_CAMERA
+        else None,
+    ]
+    steps = [
+        dcc.Link("‹ " + say("Previous"), _address(rows[place - 1]), className="button"),
+        html.Span(f"{place + 1} / {len(rows)}"),
+        dcc.Link(say("Next") + " ›", _address(rows[(place + 1) % len(rows)]), className="button"),
+    ]
+    bar = html.Div(
+        [html.Div(answers, className="actions"), html.Div(steps, className="actions")], className="transport"
+    )
+    return parts.card(_where(spell), *_pictures(visit, spell), bar, note=reasons[spell["reason"]])
+
+
+def _queue_card(say: Wording, spells: pl.DataFrame) -> Part:
+    rows = spells.with_columns(pl.Series(grid.GO, [_address(spell) for spell in spells.to_dicts()]))
+    columns = [
+        grid.link("session_id", say("Session")),
+        grid.text("camera", say("Camera")),
+        *(
+            grid.number(field, title, valueFormatter={"function": "formatClock(params.value)"})
+            for field, title in (("start_s", say("From")), ("end_s", say("To")))
+        ),
+        grid.text("reason", say("Reason"), 200),
+        grid.share("confidence", say("Confidence")),
+    ]
+    return parts.card(say("To review"), grid.table(say, "review", grid.named(say, rows, "reason"), columns))
+
+
+def render(visit: Visit) -> Part:
+    say, decided = visit.say, reviews.decisions(visit.study, visit.db)
+    queue = reviews.queue(visit.db, decided)
+    spells, waiting = queue.filter(~pl.col("waiting")), queue["waiting"].sum()
+    news: list[Part] = []
+    if decided.height:
+        last = decided.row(-1, named=True)
+        news += [say("Last answer: {action}, {where}.", action=say.term(last["action"]), where=_where(last)), " "]
+        news += [_button(say("Undo"), undo=last["line"]), " "]
+    if waiting:
+        wait = say(
+            "Spells waiting for their session to be rebuilt: {count}. That happens by itself under playlens up; "
+            "otherwise run playlens run.",
+            count=waiting,
+        )
+        news.append(wait)
+    done = parts.empty_page(
+        say("Nothing to review"), say("When playlens is unsure who is who, the spell will appear here.")
+    )
+    return [
+        parts.heading(say("Review"), say("Are the labels on the right people? Each answer is saved to reviews.csv.")),
+        parts.simulated_notice(say, spells["simulated"].any()),
+        dcc.Store(id="decision"),
+        html.Div(id="refusal"),
+        *([_question(visit, spells)] if spells.height else [done]),
+        parts.notice(*news, kind="news") if news else None,
+        _queue_card(say, spells) if spells.height else None,
+    ]
+
+
+def _decide(study: Study, decision: dict[str, Any]) -> None:
+    """Does nothing when the page was out of date, so that a second click or tab never swaps twice."""
+    with reviews.lock(study), connect(study) as db:
+        decided = reviews.decisions(study, db)
+        if "undo" in decision:
+            if decided.height and decided["line"][-1] == decision["undo"]:
+                reviews.take_back(study, decision["undo"])
+            return
+        spells = reviews.queue(db, decided).filter(
+            waiting=False, **dict(zip(_SPELL_KEY, decision["spell"], strict=True))
+        )
+        if spells.height and decision["action"] in reviews.ACTIONS:
+            reviews.append(study, spells.row(0, named=True), decision["action"])
+
+
+def register(app: Dash, study: Study) -> None:
+    @app.callback(Input("decision", "data"))
+    def decide(decision: dict[str, Any] | None) -> None:
+        try:
+            if decision:
+                _decide(study, decision)
+                set_props("decided", {"data": time.time()})
+        except (PlaylensError, OSError) as error:
+            refusal = wording()("The answer was not saved. {cause}", cause=study.shorten(error))
+            set_props("refusal", {"children": parts.notice(refusal)})

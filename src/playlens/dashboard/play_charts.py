@@ -1,0 +1,118 @@
+"""The charts of one play."""
+
+import polars as pl
+
+from playlens.dashboard import charts
+from playlens.dashboard.charts import Spec
+from playlens.dashboard.parts import Part
+from playlens.presenting.labels import tick_times
+from playlens.presenting.palette import ALERT, INK, PEOPLE, ROLE_COLOURS
+from playlens.presenting.play import Lane, Play
+from playlens.presenting.wording import Wording
+from playlens.readers.times import clock
+
+_SIGNED = {"range": [-1.08, 1.08], "tickvals": [-1, 0, 1]}
+_QUOTED_LETTERS = 70
+
+
+def _lane_panel(say: Wording, lane: Lane, timed: bool) -> tuple[str, list[Spec], Spec]:
+    traces = []
+    for role, points in lane.points.items():
+        labels = [clock(t_s) if timed else str(t_s) for t_s in points["t_s"]]
+        if not lane.joined:
+            quotes = (text[:_QUOTED_LETTERS] + "…" * (len(text) > _QUOTED_LETTERS) for text in points["text"])
+            labels = [f"{label} · {charts.plain(quote)}" for label, quote in zip(labels, quotes, strict=True)]
+        trace = charts.role_trace(
+            say, role, 3 if lane.joined else 6, mode="lines+markers" if lane.joined else "markers"
+        )
+        if lane.joined:  # the line shows a run of points, so only those that stand alone need a marker
+            alone = points["value"].shift(1).is_null() & points["value"].shift(-1).is_null()
+            trace["marker"] |= {"size": (4 * alone.cast(pl.Int8)).to_list(), "line": {"width": 0}, "opacity": 1}
+        values = {"x": points["t_s"].round(2).to_list(), "y": points["value"].round(3).to_list(), "text": labels}
+        traces.append(trace | values | {"hovertemplate": f"%{{text}}<br>{say.term(role)}: %{{y:.2f}}<extra></extra>"})
+    return lane.title, traces, _SIGNED if lane.signed else {"rangemode": "tozero", "nticks": 3}
+
+
+def _band(start_s: float, end_s: float, colour: str, **more: object) -> Spec:
+    corners = {"x0": start_s, "x1": end_s, "y0": 0, "y1": 1, "xref": "x", "yref": "paper"}
+    return (
+        corners | {"type": "rect", "layer": "below", "fillcolor": colour, "opacity": 0.09, "line": {"width": 0}} | more
+    )
+
+
+def timeline(say: Wording, play: Play, lanes: list[Lane], watched_s: float | None) -> Part:
+    ticks = tick_times(*play.span)
+    x_axis = {"range": play.span, "tickvals": list(ticks), "ticktext": [clock(t_s) for t_s in ticks], "zeroline": False}
+    pauses = play.segments.filter(pl.col("kind") != "play").drop_nulls("start_s")
+    bands = []
+    for spans, colour, name in ((pauses, INK, say("Not play")), (play.doubtful_spells, ALERT, say("To review"))):
+        within = spans.with_columns(pl.col("end_s").fill_null(play.span[1]))
+        within = within.filter(pl.col("end_s") > play.span[0], pl.col("start_s") < play.span[1])
+        for n, (start_s, end_s) in enumerate(within.select("start_s", "end_s").iter_rows()):
+            bands.append(_band(start_s, end_s, colour, name=name, showlegend=n == 0))
+    # The script moves this first shape to the moment that is being watched.
+    marker = _band(watched_s or 0, watched_s or 0, INK, type="line", layer="above", visible=watched_s is not None)
+    marker |= {"opacity": 1, "line": {"width": 1.5, "color": INK}}
+    contents = [_lane_panel(say, lane, timed=True) for lane in lanes]
+    behaviour = {"shapes": [marker, *bands], "clickanywhere": True, "dragmode": False}
+    return charts.panels(say, "timeline", contents, x_axis, panel_px=max(125, 380 // len(lanes)), **behaviour)
+
+
+def untimed_words(say: Wording, lanes: list[Lane]) -> Part:
+    x_axis = {"title": {"text": say("Turn"), "standoff": 4}, "zeroline": False}
+    return charts.panels(say, "untimed", [_lane_panel(say, lane, timed=False) for lane in lanes], x_axis, panel_px=150)
+
+
+def circumplex(say: Wording, play: Play) -> Part:
+    traces = []
+    for role in reversed(PEOPLE):
+        sources = {
+            say("Face"): (play.stepped(play.faces, role, "valence", "arousal"), ""),
+            say("Words"): (play.turns.filter(role=role).drop_nulls("valence"), "-open"),
+        }
+        for source, (rows, filling) in sources.items():
+            trace = charts.role_trace(
+                say, role, 6, mode="markers", name=f"{say.term(role)}: {source}", legendgroup=None
+            )
+            trace["marker"] |= {"symbol": trace["marker"]["symbol"] + filling, "opacity": 0.9 if filling else 0.45}
+            trace |= {axis: rows[signal].round(3).to_list() for axis, signal in (("x", "valence"), ("y", "arousal"))}
+            trace["text"] = ["" if t_s is None else clock(t_s) for t_s in rows["t_s"]]
+            trace |= {"customdata": rows["t_s"].round(2).to_list(), "hovertemplate": "%{text}<extra></extra>"}
+            traces += [trace | {"legendrank": PEOPLE.index(role)}] if rows.height else []
+    side = _SIGNED | {"constrain": "domain", "showgrid": False}
+    return charts.chart(
+        say,
+        "circumplex",
+        traces,
+        370,
+        xaxis=charts.axis(**side, title={"text": say("unpleasant ← valence → pleasant"), "standoff": 4}),
+        yaxis=charts.axis(**side, title={"text": say("calm ← arousal → excited"), "standoff": 4}, scaleanchor="x"),
+        shapes=[{"type": "circle", "x0": -1, "y0": -1, "x1": 1, "y1": 1, "line": {"color": "#c5ccd3", "width": 1}}],
+        margin={"l": 8, "r": 8, "t": 48, "b": 8},
+    )
+
+
+def expressions(say: Wording, play: Play) -> Part:
+    traces = [
+        {
+            "type": "bar",
+            "orientation": "h",
+            "name": say.term(role),
+            "y": [say.term(emotion) for emotion in shares],
+            "x": list(shares.values()),
+            "text": [say.share(share) for share in shares.values()],
+            "textposition": "outside",
+            "cliponaxis": False,
+            "constraintext": "none",
+            "hoverinfo": "skip",
+            "marker": {
+                "color": ROLE_COLOURS[role],
+                "pattern": {"shape": "" if role == "child" else "/", "solidity": 0.7},
+            },
+        }
+        for role in PEOPLE
+        if (shares := play.emotion_shares(role))
+    ]
+    y_axis = charts.axis(autorange="reversed", ticksuffix="  ", showgrid=False)
+    x_axis = charts.axis(range=[0, 1.12], visible=False)
+    return charts.chart(say, "expressions", traces, 350, xaxis=x_axis, yaxis=y_axis, bargap=0.25)

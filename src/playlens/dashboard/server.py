@@ -1,0 +1,37 @@
+"""Serves the dashboard on this machine's loopback address."""
+
+import logging
+import secrets
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from waitress import wasyncore
+from waitress.server import create_server
+
+from playlens.dashboard.app import create_app
+from playlens.problems import PlaylensError
+from playlens.study import Study
+
+HOST = "127.0.0.1"
+_THREADS = 8  # a clip being made must not hold up the pages
+
+
+@contextmanager
+def serving(study: Study, port: int) -> Iterator[str]:
+    """Serves in a background thread, and yields the address with its token. Port 0 takes any free port."""
+    token, sockets = secrets.token_urlsafe(24), {}
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    try:
+        server = create_server(create_app(study, token), sockets, host=HOST, port=port, threads=_THREADS)
+    except OSError as error:
+        raise PlaylensError(f"Port {port} is in use or not allowed. Free it, or choose another.") from error
+    thread = threading.Thread(target=server.run, name="dashboard", daemon=True)
+    thread.start()
+    try:
+        yield f"http://{HOST}:{server.effective_port}/?token={token}"
+    finally:
+        server.task_dispatcher.shutdown(timeout=2)
+        # The loop ends when it has no sockets, and only its own thread may close them.
+        server.trigger.pull_trigger(lambda: wasyncore.close_all(sockets))
+        thread.join(timeout=5)

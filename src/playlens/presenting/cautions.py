@@ -1,0 +1,69 @@
+"""The sentences that say how far to trust what is shown."""
+
+from collections.abc import Sequence
+
+from playlens.presenting.queries import Row
+from playlens.presenting.wording import Wording
+
+CHANCE_Z = 2  # synchrony within this many standard deviations of its surrogates
+
+
+def simulated(say: Wording) -> str:
+    return say("Simulated data. It is made up, and says nothing about any real child.")
+
+
+def research_only(say: Wording) -> str:
+    return say("A research tool, not a diagnostic device. Its estimates do not replace a clinician's judgement.")
+
+
+def verdict(say: Wording, beats_baseline: bool | None) -> str:
+    if beats_baseline is None:
+        return say("No estimate")
+    return say("Better than guessing") if beats_baseline else say("No better than guessing")
+
+
+def scale_title(say: Wording, scale: str, is_guesswork: bool) -> str:
+    return say("{scale} (no better than guessing)", scale=say.term(scale)) if is_guesswork else say.term(scale)
+
+
+def guesswork(say: Wording, scales: Sequence[str]) -> str:
+    return say(
+        "{scales}: the model was no better than guessing the average score. Do not rely on these estimates.",
+        scales=", ".join(map(say.term, scales)),
+    )
+
+
+def synchrony(say: Wording, row: Row) -> str:
+    if row["surrogate_z"] is None:
+        return say("Too little was seen to tell")
+    if row["surrogate_z"] < CHANCE_Z:
+        return say("No more in step than by chance")
+    if not row["lead_s"] or (row["lead_z"] or 0) < CHANCE_Z:
+        return say("More in step than by chance")
+    leader = say.term("child" if row["lead_s"] > 0 else "therapist")
+    seconds = say.number(abs(row["lead_s"]))
+    return say("More in step than by chance. {leader} leads by {seconds} s", leader=leader, seconds=seconds)
+
+
+def unfinished(say: Wording, session: Row) -> str:
+    if session["status"] == "pending":
+        return say("This session is still waiting to be processed.")
+    return say(
+        "This session failed, so its results may be missing or old. The cause: {cause}", cause=session["problem"]
+    )
+
+
+def doubtful(say: Wording, count: int) -> str:
+    return say("Spells in which child and therapist may be confused, not yet reviewed: {count}.", count=count)
+
+
+def score_key(say: Wording) -> str:
+    return say("From 0 to 5. ● is the model's estimate, with its 90% interval. ◆ is the clinicians' score.")
+
+
+def no_scores(say: Wording) -> str:
+    return say("No scores yet. Enter CPTI scores in cpti.csv; estimates follow once enough children have them.")
+
+
+def timeline_key(say: Wording) -> str:
+    return say("Valence runs from unpleasant to pleasant, and arousal from calm to excited. A gap was not observed.")
