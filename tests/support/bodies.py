@@ -105,15 +105,17 @@ def write_trc(path, points, rate_hz, names=JOINTS, unit="mm", separator="\t"):
     return path
 
 
-def write_c3d(path, points, rate_hz, names=JOINTS):
-    writer = c3d.Writer(point_rate=rate_hz)
+def write_c3d(path, points, rate_hz, names=JOINTS, point_scale=-1.0, analog_channels=0):
+    writer = c3d.Writer(point_rate=rate_hz, point_scale=point_scale, analog_rate=2 * rate_hz * bool(analog_channels))
+    if analog_channels:
+        writer.set_analog_labels([f"force{i}" for i in range(analog_channels)])
     writer.set_point_labels(list(names))
     rows = np.zeros((points.shape[-1], len(names), 5), np.float32)
     rows[..., :3] = np.nan_to_num(points.transpose(2, 0, 1), nan=7.0)
     rows[..., 3] = np.where(np.isnan(points[:, 0].T), -1, 0)
     frames = np.empty((len(rows), 2), object)
     for frame, row in zip(frames, rows, strict=True):
-        frame[0], frame[1] = row, np.empty((0, 0))
+        frame[0], frame[1] = row, np.ones((analog_channels, 2 * bool(analog_channels)))
     with warnings.catch_warnings(action="ignore"), path.open("wb") as file:
         writer.add_frames(frames)
         writer.write(file)

@@ -29,28 +29,31 @@ MarkerNames = Annotated[
 
 class CaptureSettings(Section):
     markers: dict[Joint, MarkerNames] = Field(
-        {},
+        default={},
         description="For marker sets that are not recognised: the marker at each joint, or several whose middle it "
         f"is. The joints are {', '.join(JOINTS)}.",
     )
     unit: Literal["auto", "m", "cm", "mm", "in"] = Field(
-        "auto", description="The unit of the positions. `auto` takes the file's, or the one that gives a human height."
+        default="auto",
+        description="The unit of the positions. `auto` takes the file's, or the one that gives a human height.",
     )
     up_axis: Literal["auto", "x", "y", "z", "-x", "-y", "-z"] = Field(
-        "auto", description="The axis that points up. `auto` takes the one along which the body mostly stands."
+        default="auto", description="The axis that points up. `auto` takes the one along which the body mostly stands."
     )
 
 
 class SynchronySettings(Section):
-    lag_s: float = Field(5, gt=0, le=30, description="The largest lag at which the two are compared, in seconds.")
-    window_s: float = Field(60, ge=5, le=600, description="The length of a window, in seconds.")
-    step_s: float = Field(30, ge=1, le=600, description="The step from one window to the next, in seconds.")
-    surrogates: int = Field(200, ge=20, le=2000, description="How many shuffled series the z scores rest on.")
+    lag_s: float = Field(
+        default=5, gt=0, le=30, description="The largest lag at which the two are compared, in seconds."
+    )
+    window_s: float = Field(default=60, ge=5, le=600, description="The length of a window, in seconds.")
+    step_s: float = Field(default=30, ge=1, le=600, description="The step from one window to the next, in seconds.")
+    surrogates: int = Field(default=200, ge=20, le=2000, description="How many shuffled series the z scores rest on.")
 
 
 class MovementSettings(Section):
     burst_energy: float = Field(
-        0.003,
+        default=0.003,
         gt=0,
         description="The kinetic energy above its surroundings at which a burst begins, for `impulsiveness`. The "
         "default is that of an adult's hand at about 1 m/s.",

@@ -54,7 +54,10 @@ def to_table(dictionaries: Mapping[str, Dictionary]) -> pl.DataFrame:
 
 
 def from_table(table: pl.DataFrame) -> dict[str, Dictionary]:
-    return {name: Dictionary(*scaling, np.array(atoms)) for name, *scaling, atoms in table.iter_rows()}
+    return {
+        name: Dictionary(centre, scale, penalty, np.array(atoms))
+        for name, centre, scale, penalty, atoms in table.iter_rows()
+    }
 
 
 def atom_names(feature: str, n_atoms: int) -> list[str]:
@@ -90,7 +93,8 @@ def session_codes(
 def _segment_codes(
     series: Mapping[str, Floats], frames: slice, dictionaries: Mapping[str, Dictionary]
 ) -> tuple[dict[str, float], dict[str, float]]:
-    codes, coverages = {}, {}
+    codes: dict[str, float] = {}
+    coverages: dict[str, float] = {}
     for feature, dictionary in dictionaries.items():
         n_atoms, length = dictionary.atoms.shape
         hop = max(length // 2, 1)

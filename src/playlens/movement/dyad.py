@@ -1,18 +1,18 @@
 """Synchrony of child and therapist in each segment of a session."""
 
-import math
-
 import numpy as np
 import polars as pl
 
 from playlens.config.movement import SynchronySettings
-from playlens.movement.synchrony import SeriesError, measure_synchrony
+from playlens.movement.series import Floats
+from playlens.movement.synchrony import measure_synchrony
 from playlens.movement.timeline import PAIR, best_sources, last_moment, on_grid, spans
 from playlens.tables.movement import SYNCHRONY
 
 # Fixed, so that strengths compare between sessions whatever recorded them.
 GRID_HZ = {"movement": 5.0, "valence": 2.5}
-_MEASURES = ("strength", "lead_s", "surrogate_z", "lead_z")
+SHORTEST_WINDOW_S = 20
+_MEASURES = ("strength", "lead_s", "surrogate_z", "lead_z", "n_windows")
 
 
 def session_synchrony(
@@ -45,12 +45,15 @@ def session_synchrony(
     return pl.DataFrame(found, schema=SYNCHRONY.schema)
 
 
-def _measured(pair: np.ndarray, rate_hz: float, settings: SynchronySettings) -> dict[str, float]:
-    try:
-        result = measure_synchrony(pair[0], pair[1], rate_hz, **settings.model_dump())
-    except SeriesError:  # the segment is shorter than one window
-        return dict.fromkeys(_MEASURES, math.nan) | {"n_windows": 0}
-    return {name: getattr(result, name) for name in (*_MEASURES, "n_windows")}
+def _measured(pair: Floats, rate_hz: float, settings: SynchronySettings) -> dict[str, float]:
+    """A segment too short for the usual window gets the one window that fits."""
+    window_s = min(settings.window_s, (pair.shape[1] - round(settings.lag_s * rate_hz)) / rate_hz)
+    if window_s < min(SHORTEST_WINDOW_S, settings.window_s):
+        return {"n_windows": 0}
+    result = measure_synchrony(
+        pair[0], pair[1], rate_hz, settings.lag_s, window_s, settings.step_s, surrogates=settings.surrogates
+    )
+    return {name: getattr(result, name) for name in _MEASURES} | {"window_s": window_s}
 
 
 def overlapping(tracks: pl.DataFrame) -> pl.DataFrame:

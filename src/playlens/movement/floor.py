@@ -37,7 +37,9 @@ def camera_positions(tracks: pl.DataFrame, videos: pl.DataFrame) -> Iterator[pl.
             .sort("role", "t_s")
             .select("t_s", "role", "tracklet", "body_px", across=(pl.col("x0") + pl.col("x1")) / 2, down="y1")
             .with_columns(
-                pl.col("across", "down").rolling_median(STEADY_ROWS, min_samples=1, center=True).over("tracklet")
+                pl.col("across", "down")
+                .rolling_median(STEADY_ROWS, min_samples=1, center=True)
+                .over("role", "tracklet")
             )
         )
         is_child = (rows["role"] == "child").to_numpy()

@@ -14,6 +14,7 @@ from playlens.problems import PlaylensError
 Z_LIMIT = 10
 LEAST_SHARE = 1 / 6  # of a window in which both must be observed
 LEAST_PAIRS = 5
+FEW_SURROGATES = 20
 BLOCK_WINDOWS = 5  # shorter blocks would put a jump into most windows, which lowers the surrogates' strength
 
 
@@ -186,10 +187,13 @@ class _Outcome:
 
 
 def _shuffled_blocks(n: int, windowing: Windowing, random: np.random.Generator) -> Indices:
-    """An order of the samples: the series as a ring, cut into blocks that all land away from where they were."""
+    """An order of the samples: the series as a ring, cut into blocks that land away from where they were."""
     count = max(n // (BLOCK_WINDOWS * windowing.window), 1)
     edges = np.linspace(0, n, count + 1).astype(np.intp)
-    away = min(2 * windowing.lag + 1, n // (4 * count))
+    away = 2 * windowing.lag + 1
+    # A short series has few distinct surrogates. Unless those near the truth count too, their spread is too small.
+    if n < FEW_SURROGATES * away * count:
+        away = 0
     while True:
         order, turn = random.permutation(count), random.integers(n)
         lengths = np.diff(edges)[order]

@@ -45,7 +45,8 @@ def read_capture(path: Path, settings: CaptureSettings) -> Capture:
         raise InputError(path, cause)
 
     positions = np.ascontiguousarray(by_frame.transpose(1, 2, 0))
-    seen = positions.any(axis=1, keepdims=True) & (np.abs(positions) < _FARTHEST).all(axis=1, keepdims=True)
+    farthest = np.abs(positions).max(axis=1, keepdims=True)
+    seen = (farthest > 0) & (farthest < _FARTHEST)
     positions = np.where(seen, positions, np.float32("nan"))
     points = np.full((len(JOINTS), 3, len(by_frame)), np.nan)
     for joint, markers in joints.items():
@@ -57,6 +58,8 @@ def read_capture(path: Path, settings: CaptureSettings) -> Capture:
         raise InputError(path, "has no positions: every frame is empty or zero")
 
     problems = []
+    if unseen := [joint for joint in joints if np.isnan(points[JOINTS.index(joint)]).all()]:
+        problems.append(Problem(path, f"has markers but no positions for {', '.join(unseen)}", severity="warn"))
     if source.promised_frames and len(by_frame) < source.promised_frames:
         cause = f"holds {len(by_frame)} of the {source.promised_frames} frames that its header promises"
         problems.append(Problem(path, cause, severity="warn"))

@@ -17,7 +17,7 @@ LIMIT_MB = 1000
 LIMIT_FRAMES = 1_500_000  # two hours at 200 Hz
 RATES_HZ = (4, 2000)
 METRES_PER_UNIT = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254}
-_MISSING = ["", "NaN", "nan", "NAN", "NULL", "null", "NA", "N/A", "#N/A", "-"]
+_MISSING = ["", "NaN", "nan", "NAN", "NULL", "null", "NA", "N/A", "n/a", "#N/A", "-"]
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,10 @@ class NumberBlock:
             raise self._first_fault(text, columns) from error
 
     def _whole_rows(self) -> str:
-        text = self.text if self.separator == "," else self.text.replace(",", ".")
+        text = self.text.replace("−", "-")
+        # Beside decimal points, a comma would separate thousands.
+        if self.separator != "," and "." not in text:
+            text = text.replace(",", ".")
         # A recording that was cut off ends inside a row, and perhaps inside a number.
         last_row = text.rfind("\n") + 1
         return text if len(text[last_row:].split(self.separator)) >= self.width else text[:last_row]
@@ -87,10 +90,14 @@ class NumberBlock:
             if self.separator is None and cells and len(cells) != self.width:
                 return InputError(self.path, f"has {len(cells)} numbers where {self.width} are expected", line_no)
             for column in columns if self.separator else range(len(cells)):
-                if column < len(cells) and cells[column] not in _MISSING and not is_number(cells[column]):
+                if column < len(cells) and cells[column] not in _MISSING and not _is_plain(cells[column]):
                     cause = f"{shown(cells[column])} in column {column + 1} is not a plain number"
                     return InputError(self.path, cause, line_no)
         return InputError(self.path, "has rows that are not numbers; export it again")
+
+
+def _is_plain(cell: str) -> bool:
+    return is_number(cell) and "," not in cell
 
 
 def is_number(cell: str) -> bool:

@@ -36,11 +36,12 @@ def read_marker_table(path: Path) -> MarkerSource:
     text = read_text(path, limit_mb=LIMIT_MB)
     lines = text[:_HEADER_CHARACTERS].split("\n")
     counts = {sign: sum(line.count(sign) for line in lines[:30]) for sign in "\t;,"}
-    # Decimal commas outnumber nothing but the separator between them, so a comma comes last.
+    # A comma comes last, since it may be the decimal sign between other separators.
     separator = next((sign for sign, count in counts.items() if count > max(counts[","] / 2, 8)), None)
     header, first_row = _split_header(path, lines, separator)
     layout = _layout(path, header, first_row)
-    width = max(max(columns) for columns in layout.columns.values()) + 1
+    clocks = [column for column in (layout.frame_column, layout.time_column) if column is not None]
+    width = max(max(columns) for columns in (clocks or [0], *layout.columns.values())) + 1
     start = sum(len(line) + 1 for line in lines[: len(header)])
     block = NumberBlock(path, text[start:], len(header) + 1, separator, width)
     names = list(layout.columns)
@@ -48,9 +49,8 @@ def read_marker_table(path: Path) -> MarkerSource:
     promised = _fact(path, layout, "numframes", "noofframes")
 
     def read(markers: Sequence[int]) -> tuple[NDArray[np.float32], float]:
-        clocks = [column for column in (layout.frame_column, layout.time_column) if column is not None]
         numbers = block.read([*clocks, *(column for marker in markers for column in layout.columns[names[marker]])])
-        rows = np.flatnonzero(~np.isnan(numbers[:, 0])) if clocks else np.arange(len(numbers))
+        rows = np.flatnonzero(np.isfinite(numbers[:, 0])) if clocks else np.arange(len(numbers))
         if not len(rows):
             raise InputError(path, "has no frames under its header")
         slots, rate_hz = _place_in_time(block, layout, rows, numbers[rows, : len(clocks)], stated_rate)
@@ -87,8 +87,11 @@ def _layout(path: Path, header: Sequence[list[str]], first_row: list[str]) -> _L
             layout.facts.update(zip(keys, below, strict=False))
         elif keys[0] == "markernames":
             listed = [name for name in row[1:] if name]
-        elif below and [fold(cell) for cell in below if cell][:3] == ["x1", "y1", "z1"]:
+        elif "datarate" in layout.facts and keys[0] in _FRAME_NAMES:
             listed = [name for name in row[2:] if name]
+            axes = sum(bool(re.fullmatch(r"[xyz]\d+", fold(cell))) for cell in rows[-1])
+            if 0 < axes < 3 * len(listed):
+                raise InputError(path, f"lists {len(listed)} markers over only {axes} columns; each needs three")
             layout.frame_column, layout.time_column = 0, 1
             return _in_order(path, layout, listed, 2)
         elif columns := _named_columns(path, row):
@@ -125,6 +128,8 @@ def _named_columns(path: Path, row: Sequence[str]) -> dict[str, list[int]]:
     whole = {
         name: [column for axis in "xyz" for column in axes[axis]] for name, axes in found.items() if len(axes) == 3
     }
+    if len(found) > 2 and (partial := [name for name, axes in found.items() if len(axes) == 2]):
+        raise InputError(path, f"has only two of the columns X, Y and Z for the marker {shown(partial[0])}")
     for name, columns in whole.items():
         if len(columns) > 3:
             raise InputError(path, f"has more than one set of columns for the marker {shown(name)}; keep one")
@@ -152,8 +157,9 @@ def _place_in_time(
         steps = np.maximum(np.round(steps / (1 / rate_hz if by_time and rate_hz else np.median(steps))), 1)
     refuse_past_limit(block.path, steps.sum())
     slots = np.concatenate([[0], np.cumsum(steps)]).astype(np.intp)
-    span_s = clocks[-1, -1] - clocks[0, -1] if layout.time_column is not None else np.nan
-    timed_rate_hz = float(slots[-1] / span_s) if span_s > 0 else None
+    timed = np.flatnonzero(np.isfinite(clocks[:, -1])) if layout.time_column is not None else slots[:0]
+    span_s = clocks[timed[-1], -1] - clocks[timed[0], -1] if len(timed) else 0
+    timed_rate_hz = float((slots[timed[-1]] - slots[timed[0]]) / span_s) if span_s > 0 else None
     # A table that was thinned to every other row keeps its header, but its times tell.
     if timed_rate_hz and (not rate_hz or 1.5 < rate_hz / timed_rate_hz < 50):
         rate_hz = timed_rate_hz

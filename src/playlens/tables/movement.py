@@ -154,6 +154,7 @@ SYNCHRONY = Table(
             "standard deviations",
             low=None,
         ),
+        _measure("window_s", "The window: shorter in a short segment, which raises strength by chance.", "seconds"),
         Column("n_windows", pl.Int32, "Windows in which enough of both people was observed.", low=0),
         _COVERAGE,
     ),

@@ -98,12 +98,21 @@ def test_tables_as_people_save_them(tmp_path, suffix, change, encoding):
         pytest.param("tsv", lambda text: re.sub(r"Frame\t.*\n", "", text), id="marker names alone"),
         pytest.param("tsv", lambda text: re.sub(r"(?m)^(Frame\t.*\n|\d+\t[\d.]+\t)", "", text), id="no clock"),
         pytest.param("trc", lambda text: text.replace("\t", "  "), id="blanks"),
+        pytest.param("tsv", lambda text: re.sub(r"(?m)^(Frame|\d+)\t(.*)", r"\2\t\1", text), id="frame number last"),
     ],
 )
 def test_other_layouts(tmp_path, suffix, change):
     capture = read(rewritten(tmp_path, change, suffix))
     np.testing.assert_allclose(capture.points, POINTS, atol=1e-3)
     assert capture.rate_hz == pytest.approx(50)
+
+
+@pytest.mark.parametrize("point_scale", [-1.0, 0.1])
+def test_c3d_with_analog_channels_as_floats_or_integers(tmp_path, point_scale):
+    points = POINTS.copy()
+    points[3, :, 7] = np.nan
+    path = write_c3d(tmp_path / "take.c3d", points, 50, point_scale=point_scale, analog_channels=3)
+    np.testing.assert_allclose(read(path).points, points, atol=0.11)
 
 
 def test_zeros_and_rows_left_out_are_gaps(tmp_path):
@@ -132,6 +141,8 @@ def test_a_file_cut_short_keeps_its_whole_frames_and_warns(tmp_path, suffix):
         (lambda text: text.replace("FREQUENCY\t50", "FREQUENCY\tfast"), '"fast" in its header'),
         (lambda text: text[: text.index("\n1\t")], "no rows of marker positions"),
         (lambda text: text[text.index("\n1\t") :], "names no markers"),
+        (lambda text: text.replace("\t1394.", "\t1,394."), 'line 5: "1,394.* is not a plain number'),
+        (lambda text: text.replace("head Z", "head W"), 'only two of the columns .* "head"'),
         (lambda text: "", "no rows of marker positions"),
     ],
 )

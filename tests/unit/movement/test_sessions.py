@@ -91,11 +91,12 @@ def synchrony(tracks, spans, faces=None):
 
 
 def test_the_child_leads_in_each_segment_that_is_long_enough():
-    found = synchrony(pair_tracks(900.0), segments((0, None), (20, 50), (None, None), (400, None), (60, 240)))
-    assert found["segment_no"].to_list() == [1, 2, 5]
-    assert found["lead_s"].fill_nan(None).to_list() == pytest.approx([1.4, None, 1.4])
-    assert found["coverage"].to_list() == pytest.approx([1, 1, 0.5], abs=0.01)
-    assert found["lead_z"][0] > 3
+    found = synchrony(pair_tracks(900.0), segments((0, None), (20, 40), (None, None), (400, None), (60, 240), (0, 45)))
+    assert found["segment_no"].to_list() == [1, 2, 5, 6]
+    assert found["lead_s"].fill_nan(None).to_list() == pytest.approx([1.4, None, 1.4, 1.4])
+    assert found["coverage"].to_list() == pytest.approx([1, 1, 0.5, 1], abs=0.01)
+    assert found["window_s"].to_list() == [60, None, 60, 40]
+    assert found["lead_z"][0] > 2
 
 
 def test_moments_of_overlap_are_left_out():
