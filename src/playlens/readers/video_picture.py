@@ -12,6 +12,9 @@ from numpy.typing import NDArray
 from playlens.readers.video_probe import Part
 
 Pixels = NDArray[np.uint8]
+_BLACK = (16, 128, 128)
+_BT601 = np.array([[1.164, 0, 1.596], [1.164, -0.392, -0.813], [1.164, 2.017, 0]])
+_TO_RGB = np.column_stack([_BT601, -_BT601 @ _BLACK])
 _SAMPLE = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
 
 
@@ -27,9 +30,8 @@ def _shrunk(plane: Pixels, size: tuple[int, int]) -> Pixels:
     return np.asarray(cv2.resize(plane, size))
 
 
-def warp(image: Pixels, to_image: NDArray[np.float64], size: tuple[int, int]) -> Pixels:
-    """A view of `size` whose pixels `to_image` places in the image. Beyond the image its edge is repeated."""
-    return np.asarray(cv2.warpAffine(image, to_image, size, flags=_SAMPLE, borderMode=cv2.BORDER_REPLICATE))
+def _corner(left: float, top: float) -> NDArray[np.float64]:
+    return np.array([[0, 0, left], [0, 0, top]])
 
 
 class Picture:
@@ -70,21 +72,42 @@ class Picture:
         halvings = min(max(int(math.log2(px_per_cell) + 0.25), 0), int(math.log2(min(self.width, self.height))) - 1)
         step = px_per_cell / 2**halvings
         x, y = (corner / 2**halvings + (step - 1) / 2 for corner in (left, top))
-        return warp(self._level(halvings), np.array([[step, 0, x], [0, step, y]]), size)
+        placing = np.array([[step, 0, x], [0, step, y]])
+        return np.asarray(cv2.warpAffine(self._level(halvings), placing, size, None, _SAMPLE, cv2.BORDER_REPLICATE))
 
     def small(self, size: tuple[int, int]) -> Pixels:
         """The whole picture in YUV."""
         luma = self._level(max(int(math.log2(self.width / size[0])), 0))
         return np.asarray(cv2.merge([_shrunk(plane, size) for plane in (luma, *self.planes[1:])]))
 
+    def _chroma_window(self, x0: float, y0: float, x1: float, y1: float) -> tuple[slice, slice]:
+        """The rows and columns of U and V that a box covers. Never empty."""
+        left, top = min(max(int(x0) // 2, 0), self.width // 2 - 1), min(max(int(y0) // 2, 0), self.height // 2 - 1)
+        return slice(top, max(int(y1) // 2, top) + 1), slice(left, max(int(x1) // 2, left) + 1)
+
     def region(self, x0: float, y0: float, x1: float, y1: float) -> tuple[Pixels, int, int]:
-        """The part of a box that lies in the picture, in RGB, and where its corner is. Never empty."""
-        y, u, v = self.planes
-        left, top = min(max(int(x0) // 2, 0), u.shape[1] - 1), min(max(int(y0) // 2, 0), len(u) - 1)
-        right, bottom = max(int(x1) // 2 + 1, left + 1), max(int(y1) // 2 + 1, top + 1)
-        chroma = cv2.merge([plane[top:bottom, left:right] for plane in (u, v)])
-        luma = y[2 * top : 2 * bottom, 2 * left : 2 * right]
-        return np.asarray(cv2.cvtColorTwoPlane(luma, chroma, cv2.COLOR_YUV2RGB_NV12)), 2 * left, 2 * top
+        """The part of a box that lies in the picture, in RGB, and where its corner is."""
+        rows, columns = self._chroma_window(x0, y0, x1, y1)
+        chroma = cv2.merge([plane[rows, columns] for plane in self.planes[1:]])
+        luma = self.planes[0][2 * rows.start : 2 * rows.stop, 2 * columns.start : 2 * columns.stop]
+        return np.asarray(cv2.cvtColorTwoPlane(luma, chroma, cv2.COLOR_YUV2RGB_NV12)), 2 * columns.start, 2 * rows.start
+
+    def view(self, to_picture: NDArray[np.float64], side: int) -> Pixels:
+        """A square in RGB whose pixels `to_picture` places in the picture. Beyond the picture it is black."""
+        corners = np.array([[0, 0, 1], [side, 0, 1], [0, side, 1], [side, side, 1]]) @ to_picture.T
+        (x0, y0), (x1, y1) = corners.min(axis=0).tolist(), corners.max(axis=0).tolist()
+        step = math.hypot(*to_picture[0, :2])
+        if step < 1.7:
+            rgb, left, top = self.region(x0, y0, x1, y1)
+            return np.asarray(cv2.warpAffine(rgb, to_picture - _corner(left, top), (side, side), flags=_SAMPLE))
+        # Seen from this far, the halved picture holds all the detail, and only the view needs converting.
+        rows, columns = self._chroma_window(x0, y0, x1, y1)
+        yuv = cv2.merge([plane[rows, columns] for plane in (self._level(1), *self.planes[1:])])
+        local = (to_picture - _corner(2 * columns.start + 0.5, 2 * rows.start + 0.5)) / 2
+        while (step := step / 2) > 2.5 and min(yuv.shape[:2]) > 8:
+            yuv, local = cv2.pyrDown(yuv), local / 2
+        yuv = cv2.warpAffine(yuv, local, (side, side), flags=_SAMPLE, borderValue=_BLACK)
+        return np.asarray(cv2.transform(yuv, _TO_RGB))
 
     def rgb(self) -> Pixels:
         return self.region(0, 0, self.width, self.height)[0]

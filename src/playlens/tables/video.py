@@ -84,6 +84,7 @@ TRACKLETS = _role_free(
         pl.Array(pl.Float32, (len(LOOK_PARTS), 3)),
         f"Brightness and two colour axes, with changes of light taken out, of: {', '.join(LOOK_PARTS)}.",
     ),
+    Column("score", pl.Float32, "How clearly the body was seen when last measured.", "0 to 1", low=0, high=1),
     Column("overlap", pl.Float32, "Share of the box that another body's box covers.", "0 to 1", low=0, high=1),
     Column("novelty", pl.Float32, "Share of the body that differs from the usual room.", "0 to 1", nullable=True),
     Column("stir", pl.Float32, "Share of the body that changed since the last moment.", "0 to 1", nullable=True),

@@ -10,7 +10,7 @@ from playlens.readers.openpose import frame_files, read_people
 from playlens.readers.video import Recording
 from playlens.readers.video_picture import Picture
 from playlens.readers.video_probe import packet_stamps
-from playlens.video.blazepose import Detector, Landmarks
+from playlens.video.blazepose import FULL, QUICK, Detector, Landmarks
 from playlens.video.body import SEEN, Body, standing_height
 from playlens.video.one_stage import OneStageModel
 from playlens.video.sources import SkeletonSource, WholeFrameSource
@@ -36,8 +36,8 @@ class OpenPoseFrames:
 
 
 @cache
-def _blazepose() -> tuple[Landmarks, Detector]:
-    return Landmarks(), Detector()
+def _blazepose() -> tuple[Landmarks, Landmarks, Detector]:
+    return Landmarks(FULL), Landmarks(QUICK), Detector()
 
 
 @lru_cache(maxsize=1)

@@ -15,6 +15,7 @@ Box = tuple[float, float, float, float]
 SEEN = 0.5  # a joint with a lower score is a guess
 TOUCHING = 0.15  # two people are in contact when this share of a box is covered
 HEAD, SHOULDERS, HIPS, KNEES, ANKLES = [0, 1, 2, 3, 4], [5, 6], [11, 12], [13, 14], [15, 16]
+MAIN_JOINTS = np.array([0, *range(5, 17)])  # the nose stands for the whole head
 TORSO = [5, 6, 12, 11]
 LIMBS = np.array([(5, 7), (7, 9), (6, 8), (8, 10), (11, 13), (13, 15), (12, 14), (14, 16)])
 BONES = np.vstack([LIMBS, [(5, 11), (6, 12), (5, 6), (11, 12)]])
@@ -56,8 +57,9 @@ class Body:
 
     @cached_property
     def box(self) -> Box:
-        points, reach = self.joints[:, :2], (_HEAD_RADIUS - _FLESH / 2) * self.px
-        outline = np.vstack([points, self.spine[0] - reach, self.spine[0] + reach, points[15:] + [0, _FOOT * self.px]])
+        points, reach = self.joints[:, :2].copy(), (_HEAD_RADIUS - _FLESH / 2) * self.px
+        points[7:11][self.joints[7:11, 2] < SEEN / 2] = np.nan  # a guessed arm is more often behind the body than out
+        outline = np.vstack([points, self.spine[0] - reach, self.spine[0] + reach, points[15:] + np.array([0, _FOOT * self.px])])
         x0, y0 = (np.fmin.reduce(outline) - _FLESH * self.px).tolist()
         x1, y1 = (np.fmax.reduce(outline) + _FLESH * self.px).tolist()
         return x0, y0, x1, y1

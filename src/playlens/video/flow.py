@@ -6,12 +6,13 @@ import cv2
 import numpy as np
 
 from playlens.readers.video_picture import Picture
-from playlens.video.body import SEEN, Body, Floats, scaling
+from playlens.tables.video import FLOW_COLUMNS
+from playlens.video.body import MAIN_JOINTS, SEEN, Body, Floats, scaling
 
-BODY_CELLS = 80  # everybody is scaled to this height, so near and far are measured alike
+STILL = (0.0,) * len(FLOW_COLUMNS)  # of a body on which nothing has changed since the last moment
+BODY_CELLS = 72  # everybody is scaled to this height, so near and far are measured alike
 _LARGEST_WINDOW = 160
-_FLOW_MARGIN, _CARRY_MARGIN = 4, 24  # cells
-_FOLLOWED = np.array([0, *range(5, 17)])
+_FLOW_MARGIN, _CARRY_MARGIN = 3, 22  # cells
 _MISMATCH = 16.0  # mean grey levels between a joint's surroundings before and after
 _SEARCH = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 10, 0.05)
 
@@ -46,9 +47,9 @@ def measure_flow(picture: Picture, following: Picture, body: Body, velocity: Flo
 
 def carry(before: Picture, now: Picture, body: Body, guess: Floats) -> tuple[Body, int]:
     """The skeleton moved as the picture moved under its joints, and how many of them could not be followed."""
-    seen = _FOLLOWED[body.joints[_FOLLOWED, 2] >= SEEN]
+    seen = MAIN_JOINTS[body.joints[MAIN_JOINTS, 2] >= SEEN]
     if len(seen) < 3:
-        return body.moved(guess, guess), len(_FOLLOWED)
+        return body.moved(guess, guess), len(MAIN_JOINTS)
     left, top, cell, size = _window(before, body, _CARRY_MARGIN)
     starts = ((body.joints[seen, :2] - (left, top)) / cell).astype(np.float32)
     # The second window moves with the guess, which leaves the search little to do.
@@ -58,7 +59,7 @@ def carry(before: Picture, now: Picture, body: Body, guess: Floats) -> tuple[Bod
     )
     held = (found.ravel() > 0) & (errors.ravel() < _MISMATCH)
     if held.sum() < 3:
-        return body.moved(guess, guess), len(_FOLLOWED)
+        return body.moved(guess, guess), len(MAIN_JOINTS)
     moves = (ends - starts)[held] * cell + guess
     common = np.sort(moves, axis=0)[len(moves) // 2]
     shifts = np.tile(common, (len(body.joints), 1))

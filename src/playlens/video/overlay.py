@@ -17,7 +17,7 @@ from playlens.store.files import replacing
 from playlens.video.body import BONES, HEAD, SEEN
 
 # Okabe and Ito's colours, which colour-blind viewers tell apart.
-COLOURS = {"child": (230, 159, 0), "therapist": (86, 180, 233), "other": (190, 190, 190)}
+COLOURS = {"child": (86, 180, 233), "therapist": (230, 159, 0), "other": (190, 190, 190)}
 _MAX_FPS, _SOUND_HZ = 30, 48_000
 _SHOWN_S, _BLURRED_S = 0.3, 0.7  # a head is blurred wherever it was or will be within this time
 _HEAD_REACH = 0.12  # body lengths

@@ -18,7 +18,7 @@ _UNBROKEN, _IN_CONTACT, _FOUND_AGAIN = 12.0, 2.5, 2.5
 _CLEAR_PIECE_S, _CONTACT_PIECE_S, _LONGEST_GAP_S = 6.0, 1.0, 3.0
 _ALIKE = 1.6  # in units of look
 _TOO_SHORT_TO_TELL_S = 12.0  # a person may keep as still as a poster for this long
-_LIVELY, _LIVELY_SHARE, _NOVEL = 0.04, 0.06, 0.4
+_LIVELY, _LIVELY_SHARE, _NOVEL, _PLAIN = 0.04, 0.06, 0.4, 0.45
 
 
 @dataclass(frozen=True)
@@ -83,11 +83,12 @@ def _is_alive(rows: pl.DataFrame, group: Ints, duration_s: float) -> NDArray[np.
     clear, stirs = pl.col("overlap") < TOUCHING, pl.col("stir") > _LIVELY
     novel = pl.col("novelty") > _NOVEL
     lively = (stirs & clear).sum()
+    is_plain = pl.col("score").mean() > _PLAIN
     alive = (
         (lively >= pl.max_horizontal(_LIVELY_SHARE * clear.sum(), 2))
         # Somebody quiet who is not part of the usual room, or who is never seen apart from another.
         | ((novel.mean() > 0.5) & (lively >= pl.max_horizontal(0.01 * clear.sum(), 2)))
-        | ((novel.mean() > 0.5) & (clear.mean() < 0.3) & (stirs.mean() > 0.3))
+        | ((novel.mean() > 0.5) & (clear.mean() < 0.3) & (stirs.mean() > 0.3) & is_plain)
     )
     if duration_s < _TOO_SHORT_TO_TELL_S:
         alive |= pl.col("t_s").max() - pl.col("t_s").min() >= duration_s / 2 - 0.5

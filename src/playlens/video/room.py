@@ -9,11 +9,13 @@ from playlens.readers.video import Recording, key_pictures
 from playlens.readers.video_picture import Picture, Pixels
 from playlens.video.body import Body, Floats, scaling
 
+_MARGIN = 0.055  # body lengths
 _CELLS = 320  # along the longer side
 _SURVEYED = 21
 _BLACK = np.array([16.0, 128.0, 128.0])
-_CONTRAST = np.array([[0.6, 1.0, 1.0]])  # a shadow changes brightness alone, so colour counts for more
-_FOREGROUND, _STIRRED = 17, 7
+# The largest change of Y, U and V that is noise. A shadow changes brightness alone, so colour counts for more.
+_FOREGROUND, _STIRRED = (20, 7, 7), (8, 5, 5)
+_RELIT = 0.7  # a change in the picture's mean after which the light is measured again
 _FORGETTING_S = 8.0
 _SPECK = np.ones((2, 2), np.uint8)
 
@@ -32,8 +34,8 @@ def _light(small: Pixels, usual: Pixels) -> Floats:
     return np.column_stack([linear, _BLACK - linear @ _BLACK])
 
 
-def _differs(a: Pixels, b: Pixels, by: int) -> Pixels:
-    return np.asarray(cv2.threshold(cv2.transform(cv2.absdiff(a, b), _CONTRAST), by, 255, cv2.THRESH_BINARY)[1])
+def _differs(a: Pixels, b: Pixels, within: tuple[int, int, int]) -> Pixels:
+    return np.asarray(cv2.bitwise_not(cv2.inRange(cv2.absdiff(a, b), (0, 0, 0), within)))
 
 
 @lru_cache(maxsize=8)
@@ -59,31 +61,55 @@ class Room:
         self.cell_px = width / usual.shape[1]
         self._to_cells = scaling(1 / self.cell_px)
         self.light: Floats = np.eye(3, 4)
-        self.foreground = self.stirred = self._unusual = self.blank()
+        self._lit_as = np.zeros(4)
+        self.foreground = self._stirred = self._claimed = self._vacated = self.blank()
 
     def blank(self) -> Pixels:
         return np.zeros(self._usual.shape[:2], np.uint8)
 
-    def figure(self, body: Body, girth: float = 1.0) -> Pixels:
-        return body.paint(self.blank(), self._to_cells, girth)
+    def figure(self, body: Body) -> Pixels:
+        return body.paint(self.blank(), self._to_cells)
 
     def observe(self, picture: Picture) -> None:
         small = picture.small((self._usual.shape[1], len(self._usual)))
-        self.light = _light(small, self._usual)
-        small = np.asarray(cv2.transform(small, self.light))
+        mean = np.array(cv2.mean(small))
+        if np.abs(mean - self._lit_as).max() > _RELIT:
+            self.light, self._lit_as = _light(small, self._usual), mean
+        if np.abs(self.light[:, :3] - np.eye(3)).max() > 0.01:
+            small = np.asarray(cv2.transform(small, self.light))
         differing = _differs(small, np.asarray(cv2.convertScaleAbs(self._background)), _FOREGROUND)
         self.foreground = np.asarray(cv2.morphologyEx(differing, cv2.MORPH_OPEN, _SPECK, anchor=(0, 0)))
-        self._unusual = _differs(small, self._usual, _FOREGROUND)
-        self.stirred = self.blank() if self._small is None else _differs(small, self._small, _STIRRED)
-        self._small = small
+        self._stirred = _differs(small, small if self._small is None else self._small, _STIRRED)
+        self._small, self._vacated, self._claimed = small, self._claimed, self.blank()
+
+    def claim(self, figure: Pixels, px: float) -> Pixels:
+        """Marks, and returns, all that may belong to a figure: clothes, hands, and the error of its joints."""
+        side = 2 * min(round(_MARGIN * px / self.cell_px), 20) + 1
+        reach = np.asarray(cv2.dilate(figure, np.ones((side, side), np.uint8)))
+        cv2.bitwise_or(self._claimed, reach, self._claimed)
+        return reach
+
+    def unexplained(self) -> tuple[Pixels, Pixels]:
+        """What belongs to nobody and differs from the background or has just moved; and what of that has moved."""
+        stirred = cv2.subtract(self._stirred, cv2.bitwise_or(self._claimed, self._vacated))
+        stirred = cv2.morphologyEx(stirred, cv2.MORPH_OPEN, _SPECK, anchor=(0, 0))
+        return np.asarray(cv2.bitwise_or(cv2.subtract(self.foreground, self._claimed), stirred)), np.asarray(stirred)
+
+    def exposure(self, figure: Pixels) -> float:
+        """The share of a figure that is on nobody who is being followed."""
+        return 1 - _share(self._claimed, figure)
 
     def novelty(self, figure: Pixels) -> float:
-        return _share(self._unusual, figure)
+        x, y, width, height = cv2.boundingRect(figure)
+        if self._small is None or not width:
+            return 0.0
+        cells = slice(y, y + height), slice(x, x + width)
+        return _share(_differs(self._small[cells], self._usual[cells], _FOREGROUND), figure[cells])
 
     def stir(self, figure: Pixels) -> float:
-        return _share(self.stirred, figure)
+        return _share(self._stirred, figure)
 
-    def learn(self, people: Pixels) -> None:
+    def learn(self) -> None:
         """Toys that were moved join the background. People do not, however long they keep still."""
         if self._small is not None:
-            cv2.accumulateWeighted(self._small, self._background, self._forgetting, cv2.bitwise_not(people))
+            cv2.accumulateWeighted(self._small, self._background, self._forgetting, cv2.bitwise_not(self._claimed))

@@ -3,21 +3,23 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import cycle
+from itertools import count
 
 import cv2
 import numpy as np
 
-from playlens.readers.video_picture import Picture, Pixels
+from playlens.readers.video_picture import Picture
 from playlens.video.blazepose import Detector
 from playlens.video.body import Body, Box, Floats, covered_share
 from playlens.video.room import Room
+from playlens.video.sources import Lost
 
 _SMALLEST_SHARE = 0.0012  # of the picture
 _SMALLEST_SIDE = 0.08  # of the picture's shorter side
 _FIRST_WAIT_S, _LONGEST_WAIT_S = 0.15, 6.0
 _SWEEP_EVERY_S = 1.5
 _PATCHES_PER_MOMENT = 2
+_STIRRING = 0.04  # share of a patch
 _JOINING = np.ones((5, 5), np.uint8)
 
 
@@ -55,8 +57,9 @@ class Scout:
             for share in (0.8, 0.45)
             for x0, y0, x1, y1 in _squares(width, height, height * share, (0.4, 0.65))
         ]
-        self._rounds = cycle(range(len(self._tiles) * len(self._guesses)))
-        self._swept_s = -math.inf
+        self._rounds = count()
+        self._swept_s = self._beside_s = -math.inf
+        self._by_face = False
 
     def faces(self, picture: Picture) -> Iterator[Floats]:
         for tile in self._tiles:
@@ -65,34 +68,47 @@ class Scout:
     def guesses(self) -> Iterator[Floats]:
         yield from self._guesses
 
-    def sweep(self, picture: Picture) -> Iterator[Floats]:
+    def beside(self, picture: Picture, known: Sequence[Body], lost: Lost) -> Iterator[Floats]:
+        """Somebody lost against another person may be in front of them, where nothing shows against the background."""
+        for lost_s, body in lost[-1:]:
+            wait_s = min(max((picture.t_s - lost_s) / 4, 0.3), _LONGEST_WAIT_S)
+            host = max(known, key=lambda other: covered_share(body.box, other.box), default=None)
+            if host and covered_share(body.box, host.box) > 0.3 and picture.t_s - self._beside_s >= wait_s:
+                self._beside_s, self._by_face = picture.t_s, not self._by_face
+                (x, y), half = body.aim[0], 0.7 * body.px
+                square = (x - half, y - half, x + half, y + half)
+                yield from self._detector.aims(picture, square)[:2] if self._by_face else [body.aim]
+
+    def sweep(self, picture: Picture, room: Room, lost: Lost) -> Iterator[Floats]:
         """A little more of the picture each time, for somebody who sits so still that they are part of the room."""
         if picture.t_s - self._swept_s >= _SWEEP_EVERY_S:
-            self._swept_s, (turn, by_face) = picture.t_s, divmod(next(self._rounds), 2)
-            if by_face:
+            self._swept_s, (turn, way) = picture.t_s, divmod(next(self._rounds), 3)
+            if way == 0:
+                yield from self.changes(picture, room, lost, still_too=True)
+            elif way == 1:
                 yield from self._detector.aims(picture, self._tiles[turn % len(self._tiles)])
             else:
                 yield self._guesses[turn % len(self._guesses)]
 
-    def changes(self, picture: Picture, room: Room, claimed: Pixels, lost: Sequence[Body]) -> Iterator[Floats]:
-        """Aims at what differs from the background, or has just moved, and belongs to nobody."""
-        free = cv2.subtract(cv2.bitwise_or(room.foreground, cv2.erode(room.stirred, _JOINING[:2, :2])), claimed)
-        if cv2.countNonZero(free) < _SMALLEST_SHARE * free.size:
+    def changes(self, picture: Picture, room: Room, lost: Lost, still_too: bool = False) -> Iterator[Floats]:
+        """Aims at what differs from the background and belongs to nobody. What does not stir is mostly toys."""
+        free, stirred = room.unexplained()
+        if cv2.countNonZero(free) < _SMALLEST_SHARE * free.size or not (still_too or cv2.hasNonZero(stirred)):
             return
         outlines, _ = cv2.findContours(cv2.dilate(free, _JOINING), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
         self._attempts = [each for each in self._attempts if picture.t_s < each.next_s + _LONGEST_WAIT_S]
         tried = 0
         for outline in sorted(outlines, key=cv2.contourArea, reverse=True):
             x, y, w, h = cv2.boundingRect(outline)
-            area = cv2.countNonZero(free[y : y + h, x : x + w])
+            area, stirring = (cv2.countNonZero(mask[y : y + h, x : x + w]) for mask in (free, stirred))
             if area < _SMALLEST_SHARE * free.size or max(w, h) < _SMALLEST_SIDE * min(free.shape):
                 continue
             cell = room.cell_px
             attempts = self._attempts_at((x * cell, y * cell, (x + w) * cell, (y + h) * cell))
-            if picture.t_s < attempts.next_s:
+            if picture.t_s < attempts.next_s or (stirring < _STIRRING * area and not still_too):
                 continue
             yield from self._aims_at(picture, attempts, outline[:, 0] * cell, lost)
-            attempts.next_s = picture.t_s + min(_FIRST_WAIT_S * 1.6**attempts.count, _LONGEST_WAIT_S)
+            attempts.next_s = picture.t_s + min(_FIRST_WAIT_S * 1.5**attempts.count, _LONGEST_WAIT_S)
             attempts.count = min(attempts.count + 1, 1000)
             if (tried := tried + 1) == _PATCHES_PER_MOMENT:
                 return
@@ -105,12 +121,12 @@ class Scout:
         return self._attempts[-1]
 
     def _aims_at(
-        self, picture: Picture, attempts: _Attempts, outline: Floats, lost: Sequence[Body]
+        self, picture: Picture, attempts: _Attempts, outline: Floats, lost: Lost
     ) -> Iterator[Floats]:
         """Each attempt reads the patch in another way: standing, by its face, sitting, or lying either way round."""
         (x0, y0), (x1, y1) = outline.min(axis=0), outline.max(axis=0)
         x, y, width, height = (x0 + x1) / 2, (y0 + y1) / 2, x1 - x0, y1 - y0
-        near = [body for body in lost if abs(body.aim[0, 0] - x) < body.px and abs(body.aim[0, 1] - y) < body.px]
+        near = [body for _, body in lost if math.dist(body.aim[0], (x, y)) < body.px]
         reading = attempts.count % 4
         if reading == 1:
             half = max(width, height) * 0.8

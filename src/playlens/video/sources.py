@@ -6,9 +6,11 @@ from typing import Protocol
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from playlens.readers.video_picture import Picture, Pixels
+from playlens.readers.video_picture import Picture
 from playlens.video.body import Body, separation
 from playlens.video.room import Room
+
+Lost = Sequence[tuple[float, Body]]  # who was lost when, the latest last
 
 SAME_BODY = 0.07  # in body lengths: two skeletons nearer than this are on one person
 _REACH = 0.6  # how far from where they were expected somebody may turn up
@@ -21,7 +23,7 @@ class SkeletonSource(Protocol):
         """Where the people with those places in `expected` really are. Whoever was not found is left out."""
 
     def discover(
-        self, picture: Picture, room: Room, known: Sequence[Body], claimed: Pixels, lost: Sequence[Body], short: bool
+        self, picture: Picture, room: Room, known: Sequence[Body], lost: Lost, short: bool
     ) -> list[Body]:
         """People who are not `known`. `short` says that the child or the therapist is missing."""
 
@@ -48,6 +50,6 @@ class WholeFrameSource:
         return {track: found[body] for track, body in matches.items()}
 
     def discover(
-        self, picture: Picture, room: Room, known: Sequence[Body], claimed: Pixels, lost: Sequence[Body], short: bool
+        self, picture: Picture, room: Room, known: Sequence[Body], lost: Lost, short: bool
     ) -> list[Body]:
         return [body for body in self._unmatched if is_new(body, known)]

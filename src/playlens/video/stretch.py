@@ -21,7 +21,7 @@ from playlens.tables.schema import Table
 from playlens.tables.video import TRACKLET_FACES, TRACKLET_FLOW, TRACKLET_SILHOUETTES, TRACKLETS
 from playlens.video.backends import open_source
 from playlens.video.body import TOUCHING, Body
-from playlens.video.flow import measure_flow
+from playlens.video.flow import STILL, measure_flow
 from playlens.video.room import Room, survey
 from playlens.video.tracker import Sighting, Tracker
 
@@ -88,6 +88,7 @@ def _skeletons(sightings: Sequence[Sighting]) -> pl.DataFrame:
         **{name: [getattr(each, name) for each in sightings] for name in plain},
         **dict(zip(("x0", "y0", "x1", "y1"), boxes.T, strict=True)),
         "keypoints": np.array([each.body.joints for each in sightings]),
+        "score": [min(each.body.score, 1) for each in sightings],
         "body_px": [each.body.px for each in sightings],
         "look": np.array([each.look for each in sightings]),
     }
@@ -109,6 +110,7 @@ def _faces_again(stretch: Stretch, poses: pl.DataFrame) -> tuple[dict[str, pl.Da
 
 def watch(stretch: Stretch) -> tuple[dict[str, pl.DataFrame], int]:
     """The stretch's rows by table, and how many of its moments could be read."""
+    cv2.setNumThreads(1)
     if stretch.poses is not None:
         return _faces_again(stretch, stretch.poses)
     recording, video = stretch.recording, stretch.settings.video
@@ -123,7 +125,9 @@ def watch(stretch: Stretch) -> tuple[dict[str, pl.DataFrame], int]:
         seen = tracker.step(moment.picture)
         histories = {each.tracklet: histories.get(each.tracklet) or SilhouetteHistory() for each in seen}
         for each in seen:
-            if moment.following:
+            if each.stir == 0 and read > 1:
+                flows.append((each.tracklet, each.t_s, *STILL))
+            elif moment.following:
                 flow = measure_flow(moment.picture, moment.following, each.body, each.velocity)
                 flows.append((each.tracklet, each.t_s, *flow))
             if each.overlap < TOUCHING:

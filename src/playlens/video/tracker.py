@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import combinations, count
 
-import cv2
 import numpy as np
 
 from playlens.readers.video_picture import Picture, Pixels
@@ -16,10 +15,9 @@ from playlens.video.sources import SAME_BODY, SkeletonSource
 
 MAX_PEOPLE = 6
 STIRRING = 0.02  # share of a body
-_CLAIMED_GIRTH = 2.6
-_PATIENCE_S, _REMEMBERED_S = 0.45, 4.0
+_PATIENCE_S, _REMEMBERED_S = 0.45, 30.0
 # A carried skeleton is measured again once a joint has moved this far against the rest, or the whole of it this far.
-_BENT, _TRAVELLED, _SLIPPED_JOINTS = 0.15, 0.7, 4
+_BENT, _TRAVELLED, _SLIPPED_JOINTS = 0.22, 1.0, 5
 _SOMEBODY_ELSE, _ANOTHER_SIZE = 2.6, 1.6
 
 
@@ -78,23 +76,24 @@ class Tracker:
             elif index in found:
                 self._accept(track, found[index], looks[index], t_s)
             else:
-                track.last = Sighting(track.number, t_s, track.body, False, UNKNOWN_LOOK, track.velocity)
+                figure = track.last.figure if track.last and track.last.body is track.body else None
+                track.last = Sighting(track.number, t_s, track.body, False, UNKNOWN_LOOK, track.velocity, figure=figure)
                 track.carried.append(track.last)
         self._let_go(t_s, doubles)
 
-        claimed = room.blank()
-        sightings = [self._describe(track, claimed) for track in self._tracks if track.last]
+        sightings = [self._describe(track) for track in self._tracks if track.last]
         short = sum(track.has_stirred for track in self._tracks) < 2
-        known, lost = [track.body for track in self._tracks], [body for _, body in self._lost]
-        for body in self._source.discover(picture, room, known, claimed, lost, short)[: MAX_PEOPLE - len(known)]:
+        known = [track.body for track in self._tracks]
+        for body in self._source.discover(picture, room, known, self._lost, short)[: MAX_PEOPLE - len(known)]:
             track = _Track(next(self._numbers), body, body, t_s, measure_look(picture, body, room.light))
             track.last = Sighting(track.number, t_s, body, True, track.look, track.velocity)
             self._tracks.append(track)
-            sightings.append(self._describe(track, claimed))
+            self._lost = [(lost_s, past) for lost_s, past in self._lost if abs(np.log(past.px / body.px)) > 0.25]
+            sightings.append(self._describe(track))
         for each in sightings:
             others = (other.body.box for other in sightings if other is not each)
             each.overlap = min(max((covered_share(each.body.box, box) for box in others), default=0.0), 1.0)
-        room.learn(claimed)
+        room.learn()
         for past in self._sightings:
             past.figure = past.reach = None
         self._before, self._sightings = picture, sightings
@@ -122,7 +121,7 @@ class Tracker:
             float(np.hypot(*travel)) / (_TRAVELLED * track.body.px),
             slipped / _SLIPPED_JOINTS,
         )
-        return change >= (0.5 if last.overlap > TOUCHING or track.anchor.score < 0.4 else 1)
+        return change >= (0.6 if last.overlap > TOUCHING or track.anchor.score < 0.4 else 1)
 
     def _doubles(self, found: dict[int, Body], looks: dict[int, Floats]) -> Iterator[int]:
         """Of two tracks that have landed on one person, the one that looks less like itself."""
@@ -170,11 +169,11 @@ class Tracker:
                 kept.append(track)
         self._tracks = kept
 
-    def _describe(self, track: _Track, claimed: Pixels) -> Sighting:
+    def _describe(self, track: _Track) -> Sighting:
         sighting, room = track.last, self._room
         assert sighting
-        sighting.figure, sighting.reach = room.figure(track.body), room.figure(track.body, _CLAIMED_GIRTH)
+        sighting.figure = room.figure(track.body) if sighting.figure is None else sighting.figure
+        sighting.reach = room.claim(sighting.figure, track.body.px)
         sighting.novelty, sighting.stir = room.novelty(sighting.figure), room.stir(sighting.figure)
         track.has_stirred |= sighting.stir > 5 * STIRRING and sighting.novelty > 0.3
-        cv2.bitwise_or(claimed, sighting.reach, claimed)
         return sighting
