@@ -4,6 +4,7 @@ import json
 import zlib
 from pathlib import Path
 
+import click
 import polars as pl
 import torch
 from safetensors.torch import save_file
@@ -12,6 +13,7 @@ from playlens.text import turkish
 from playlens.text.words import as_entry
 
 OWN_DATA = Path(__file__).parent / "data"
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _XED_JOY, _XED_NEGATIVE = 5, [1, 3, 4, 6]  # anger, disgust, fear, sadness
 
 

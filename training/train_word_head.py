@@ -1,31 +1,35 @@
-"""Trains the head that rates words which the built-in lexicons do not list. About a minute on one core."""
+"""Trains the head that rates words which the built-in lexicons do not list.
+
+Also rewrites the lexicons' arousal_estimated column. About a minute on one core.
+"""
 
 from pathlib import Path
 
 import click
 import polars as pl
 import torch
-from text_data import fold, read_glasgow, save_weights
+from text_data import FILE, fold, read_glasgow, save_weights
 from torch import Tensor, nn
 
 from playlens.text.encoder import Encoder
-from playlens.text.files import WORD_WEIGHTS
-from playlens.text.lexicon import built_in_ratings
+from playlens.text.files import WORD_WEIGHTS, lexicon_file
 from playlens.text.word_head import new_head, word_features
+from playlens.text.words import Language
 
-EPOCHS, BATCH = 25, 128
-FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+EPOCHS, BATCH = 20, 128
+LANGUAGES: tuple[Language, ...] = ("tr", "en")
 
 
 def rated_words(glasgow: pl.DataFrame) -> pl.DataFrame:
     own = [
-        (word, *rating, f"model-labelled {language}")
-        for language in ("tr", "en")
-        for word, rating in built_in_ratings(language).items()
+        pl.read_csv(lexicon_file(language)).select(
+            "word", (pl.col("valence", "arousal") - 5) / 4, source=pl.lit(f"model-labelled {language}")
+        )
+        for language in LANGUAGES
     ]
     return pl.concat(
         [
-            pl.DataFrame(own, ["word", "valence", "arousal", "source"], orient="row"),
+            *own,
             glasgow.select("word", "valence", "arousal", source=pl.lit("Glasgow")),
             glasgow.select(pl.col("turkish").alias("word"), "valence", "arousal", source=pl.lit("Glasgow, translated")),
         ]
@@ -59,13 +63,17 @@ def report(words: pl.DataFrame, features: Tensor, ratings: Tensor) -> None:
 @click.command(help=__doc__)
 @click.argument("glasgow_norms", type=FILE)
 @click.argument("english_to_turkish", type=FILE)
-@click.option("--out", type=Path, default=WORD_WEIGHTS)
-def main(glasgow_norms: Path, english_to_turkish: Path, out: Path) -> None:
+def main(glasgow_norms: Path, english_to_turkish: Path) -> None:
     words = rated_words(read_glasgow(glasgow_norms, english_to_turkish))
     features = word_features(words["word"].to_list(), Encoder(torch.bfloat16))
     ratings = torch.tensor(words.select("valence", "arousal").rows())
     report(words, features, ratings)
-    save_weights(fit(features, ratings), out)
+    head = fit(features, ratings)
+    save_weights(head, WORD_WEIGHTS)
+    arousal = dict(zip(words["word"], (5 + 4 * head(features)[:, 1]).tolist(), strict=True))
+    for path in map(lexicon_file, LANGUAGES):
+        lexicon = pl.read_csv(path).with_columns(arousal_estimated=pl.col("word").replace_strict(arousal))
+        lexicon.write_csv(path, float_precision=1)
 
 
 if __name__ == "__main__":

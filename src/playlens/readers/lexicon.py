@@ -1,12 +1,13 @@
 """Reads a user's own lexicon and stop list."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
 from playlens.problems import InputError, Problem
 from playlens.readers.cells import number, spellings
-from playlens.readers.grids import read_grids
 from playlens.readers.sheets import read_sheet
+from playlens.readers.text import read_text
 
 Scale = tuple[float, float]
 
@@ -51,7 +52,7 @@ def _scales(
     path: Path, valences: list[float], arousals: list[float], given: dict[str, Scale | None]
 ) -> dict[str, Scale]:
     valence, arousal = given["valence"], given["arousal"]
-    # The two share a scale, unless only valence has a sign. Arousal seldom fills its scale, so valence helps to tell it.
+    # The two share a scale, unless only valence has a sign. Arousal seldom fills its scale, so valence tells it.
     shared = (valence[0] if valence else min(valences)) >= 0 or min(arousals, default=-1) < 0
     valence = valence or _recognise_scale(path, valences + (arousals if shared and not arousal else []), "valence")
     return {
@@ -92,6 +93,6 @@ def read_lexicon(path: Path, valence_scale: Scale | None = None, arousal_scale: 
 
 
 def read_stop_list(path: Path) -> list[str]:
-    """Every cell is a word or phrase to skip, save in lines that start with #."""
-    lines = (cells for grid in read_grids(path) for _, cells in grid.lines if cells and not cells[0].startswith("#"))
-    return [entry.strip() for cells in lines for cell in cells for entry in cell.split(",") if entry.strip()]
+    """Words and phrases, one a line or between commas. A # starts a comment."""
+    entries = re.split(r"#.*|[\n,;\t]", read_text(path))
+    return [entry.strip() for entry in entries if entry.strip()]

@@ -42,9 +42,13 @@ class Grammar:
 
 @cache
 def built_in_ratings(language: Language) -> dict[str, Rating]:
+    """Arousal is the less certain rating, so it is averaged with the word head's, which has learnt from people's."""
     with lexicon_file(language).open(encoding="utf-8", newline="") as file:
-        rows = csv.DictReader(file)
-        return {row["word"]: ((float(row["valence"]) - 5) / 4, (float(row["arousal"]) - 5) / 4) for row in rows}
+        rows = list(csv.reader(file))[1:]
+    return {
+        word: ((float(valence) - 5) / 4, (float(arousal) + float(estimated or arousal) - 10) / 8)
+        for word, valence, arousal, estimated in rows
+    }
 
 
 def _keyed(ratings: Sequence[tuple[str, Rating]], language: Language) -> dict[str, Rating]:
@@ -112,6 +116,9 @@ class Lexicon:
         return Term(places, entry, "listed", negated, self.ratings[entry])
 
     def _single(self, place: int, word: Word, readings: Sequence[Reading]) -> Term:
+        # Barış, Umut and Sevgi are children too.
+        if word.capitalised and self.language == "tr" and word.text in self.ratings and word.text not in self.stop:
+            return Term([place], None, "name")
         if word.text in self._listed or any(letter.isdigit() for letter in word.text):
             return self._term([place], word.text, False)
         for reading in readings:
@@ -137,9 +144,8 @@ class Lexicon:
             if matches:
                 places, phrase = max(matches, key=lambda match: len(match[0]))
                 taken.update(places)
-                last = places[-1]
-                inflected = words[last].text != phrase.rpartition(" ")[2]
-                negated = inflected and any(reading.negated for reading in readings[last][:1])
+                head = phrase.rpartition(" ")[2]
+                negated = next((item.negated for item in readings[places[-1]] if item.lemma == head), False)
                 yield self._term([first + place for place in places], phrase, negated)
             else:
                 yield self._single(first + start, word, readings[start])

@@ -9,7 +9,7 @@ CHARGED = 0.24  # a valence this far from neutral is worth negating
 NEGATION_REACH = 6  # terms
 INTENSIFIER_REACH = 3
 INTERJECTION_STRENGTH = 1.2
-NEUTRAL_WEIGHT = 0.05
+NEUTRAL_WEIGHT = 0.1
 
 
 def _is_charged(term: Term, grammar: Grammar) -> bool:
@@ -46,10 +46,12 @@ def _intensify(clause: Sequence[Term], grammar: Grammar) -> None:
     for index, term in enumerate(clause):
         if term.lemma not in grammar.intensifiers:
             continue
-        after = [other for other in clause[index + 1 : index + 1 + INTENSIFIER_REACH] if _is_charged(other, grammar)]
+        # A phrase may close after its intensifier: "canım çok sıkıldı".
+        later = [other for other in clause if other.places[-1] > term.places[-1]][:INTENSIFIER_REACH]
+        after = [other for other in later if _is_charged(other, grammar)]
         if term.rating is not None:
             # "fena" and "pretty" intensify only the word right after them. Elsewhere they mean themselves.
-            if not after or after[0] is not clause[index + 1]:
+            if not after or after[0] is not later[0]:
                 continue
             term.source, term.rating = "function", None
         before = [other for other in clause[:index] if _is_charged(other, grammar)]

@@ -6,7 +6,7 @@ from typing import Literal, get_args
 import polars as pl
 
 from playlens.tables.text import METHODS
-from playlens.text.lexicon import Lexicon, built_in_lexicon
+from playlens.text.lexicon import built_in_lexicon
 from playlens.text.lookup import lexicon_words
 from playlens.text.pooling import by_utterance
 from playlens.text.words import Language

@@ -50,7 +50,7 @@ def split_words(text: str, language: Language) -> list[Word]:
     for match in _WORD.finditer(text):
         opens = not words or bool(_CLAUSE_MARK.search(text, words[-1].end, match.start()))
         clause += opens
-        words.append(Word(lower(match[0], language), *match.span(), clause, match[0][0].isupper() and not opens))
+        words.append(Word(lower(match[0], language), *match.span(), clause, match[0].istitle() and not opens))
     return words
 
 
