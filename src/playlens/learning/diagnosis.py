@@ -64,7 +64,7 @@ def predict_diagnoses(
             "vote_share": votes.max(axis=1) / votes.sum(axis=1),
             "n_segments": votes.sum(axis=1),
         }
-        constants = {"modalities": pl.lit(modalities), "simulated": cohort.simulated, "note": pl.lit(NOTE)}
+        constants = {"modalities": pl.lit(modalities), "simulated": pl.lit(cohort.simulated), "note": pl.lit(NOTE)}
         frames.append(DIAGNOSIS_PREDICTIONS.conform(pl.DataFrame(found).with_columns(**constants)))
         score = accuracy_score(each_child, actual, winner == actual, p_of_hits(columns, winner))
         rows.append(score.row("diagnosis", learner, modalities, "class"))

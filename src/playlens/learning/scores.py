@@ -68,10 +68,19 @@ def accuracy_score(sample: Sample, classes: np.ndarray, hits: np.ndarray, p: flo
     return Score("classification", "accuracy", float(hits.mean()), lower, upper, commonest, n_children, len(sample), p)
 
 
+def _p_without_refitting(merit: np.ndarray) -> float:
+    """In real validation each pair of children counts twice, as each trains the other's model; in a swap, once.
+
+    The swaps' variance is doubled to make up for it. Left as it is, p falls below 0.05 about one time in eight.
+    """
+    usual = merit[1:].mean()
+    return float(p_value(np.r_[merit[0], usual + 2**0.5 * (merit[1:] - usual)]))
+
+
 def p_of_agreement(columns: np.ndarray, predicted: np.ndarray) -> float:
     """How often swapped scores vary with the fixed predictions as much as the real ones, in the first column, do."""
-    return float(p_value((predicted - predicted.mean()) @ columns))
+    return _p_without_refitting((predicted - predicted.mean()) @ columns)
 
 
 def p_of_hits(columns: np.ndarray, predicted: np.ndarray) -> float:
-    return float(p_value((columns == predicted[:, None]).sum(axis=0)))
+    return _p_without_refitting((columns == predicted[:, None]).sum(axis=0))

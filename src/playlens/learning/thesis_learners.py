@@ -54,7 +54,7 @@ def predict_held_out(
             known = targets[train]
             standard = Scaling.fit(sample.values[train], sample.coverage[train]).standardise(sample.values)
             for name, columns in chosen.items():
-                seen, unseen = standard[np.ix_(train, columns)], standard[np.ix_(test, columns)]
+                seen, unseen = standard[:, columns][train], standard[:, columns][test]
                 for learner, estimator in learners.items():
                     guesses = estimator.fit(seen, known).predict(unseen) if np.ptp(known) else known[0]
                     predicted[learner, name][test] = np.clip(guesses, known.min(), known.max())
