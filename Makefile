@@ -1,0 +1,33 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint docs install
+
+demo: install
+	$(BIN)/playlens models
+	$(BIN)/playlens demo demo
+	$(BIN)/playlens up demo
+
+test: install
+	$(BIN)/playlens models
+	$(BIN)/python -m pytest
+
+# mypy cannot follow a package that is spread over several folders, so it reads a tree of links.
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports
+	rm -rf build/typed && mkdir -p build/typed/playlens
+	ln -s "$(CURDIR)"/src/playlens/* "$(CURDIR)"/assets "$(CURDIR)"/resources "$(CURDIR)"/sensors "$(CURDIR)"/quality build/typed/playlens
+	cd build/typed && ../../$(BIN)/mypy --config-file ../../pyproject.toml --cache-dir ../../.mypy_cache -p playlens
+
+docs: install
+	$(BIN)/python docs/generate.py
+
+install: .venv/installed
+
+.venv/installed: pyproject.toml constraints.txt
+	$(PYTHON) -c 'import sys; sys.exit("playlens needs Python 3.11 or later: make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install -c constraints.txt -e ".[dev]"
+	touch $@
