@@ -1,5 +1,7 @@
 """The last assets: everything that is stored, published for analysts, and a page per session for clinicians."""
 
+from typing import Any
+
 import dagster as dg
 
 from playlens.assets.graph import GRAPH
@@ -35,7 +37,7 @@ def publish(study: Study) -> Edition:
 def warehouse(context: dg.AssetExecutionContext) -> dg.MaterializeResult:
     study = context.resources.workbench.study
     edition = publish(study)
-    metadata = {
+    metadata: dict[str, Any] = {
         "sessions": len(edition.sessions),
         "failed_sessions": sum(session.status == "failed" for session in edition.sessions),
         "path": dg.MetadataValue.path(study.warehouse),

@@ -26,7 +26,7 @@ def _tick(context: dg.SensorEvaluationContext, planner: Planner) -> dg.SensorRes
         return dg.SensorResult(skip_reason="Waiting for the study's own tables that sessions read.")
 
     watch, started = Watch(json.loads(context.cursor or "{}")), time.monotonic()
-    requests = []
+    requests: list[dg.RunRequest] = []
     for session in planner.sessions:
         if ("session", session.partition.key) in busy or not watch.has_settled(session):
             continue

@@ -3,9 +3,13 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Mapping
 from concurrent.futures import ProcessPoolExecutor
+
+# Workers are ended abruptly. Python's resource tracker tidies up after them, and need not say so.
+sys.warnoptions.append("ignore:resource_tracker")
 
 
 def available_cores() -> int:
