@@ -8,8 +8,9 @@ import polars as pl
 
 from playlens.problems import Problem
 from playlens.readers.cells import choice, fold, number, shown, spellings
-from playlens.readers.ids import CHILD_HEADERS, WITHDRAWN, IsForgotten, Names, loosely, was_forgotten
+from playlens.readers.ids import CHILD_HEADERS, WITHDRAWN, IsForgotten, Names
 from playlens.readers.sheets import Row, Sheet, read_sheet
+from playlens.store.consent import same_child
 from playlens.tables.inputs import CHILDREN
 
 OLDEST = 25
@@ -76,8 +77,8 @@ def read_children(
             if fold(child) in _SUMMARIES:
                 sheet.note(row.line, "sums up other rows, so it was left out", severity="warn")
                 continue
-            child = spelt.setdefault(loosely(child), child)
-        if child not in folders and was_forgotten(child, is_forgotten):
+            child = spelt.setdefault(same_child(child), child)
+        if child not in folders and is_forgotten(child):
             sheet.note(row.line, WITHDRAWN, severity="warn")
         else:
             found.setdefault(child, []).append((row.line, _facts(sheet, row)))

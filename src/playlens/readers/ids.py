@@ -4,8 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 
-from playlens.readers.cells import caseless, shown, whole_number
+from playlens.readers.cells import shown, whole_number
 from playlens.readers.sheets import Row, Sheet
+from playlens.store.consent import same_child
 
 IsForgotten = Callable[[str], bool]
 
@@ -19,27 +20,17 @@ SEGMENT_HEADERS = "segment segment_no segment_number segment_id bölüm bölüm_
 WITHDRAWN = "is about a child whose consent was withdrawn; delete the row"
 
 
-def loosely(name: str) -> str:
-    """Letter case does not count, nor the leading zeros that Excel strips from 007."""
-    return (name.lstrip("0") or "0") if name.isdigit() else caseless(name)
-
-
-def was_forgotten(typed: str, is_forgotten: IsForgotten) -> bool:
-    padded = {loosely(typed).zfill(width) for width in range(10)} if typed.isdigit() else {typed}
-    return any(map(is_forgotten, padded))
-
-
 class Names:
     """Folder names, by what people type for them."""
 
     def __init__(self, names: Iterable[str]) -> None:
         self._alike: dict[str, set[str]] = defaultdict(set)
         for name in names:
-            self._alike[loosely(name)].add(name)
+            self._alike[same_child(name)].add(name)
 
     def match(self, typed: str) -> str:
         """The one name that is meant, or else what was typed."""
-        alike = self._alike.get(loosely(typed), ())
+        alike = self._alike.get(same_child(typed), ())
         return next(iter(alike)) if len(alike) == 1 else typed
 
 
@@ -61,7 +52,7 @@ class SessionFinder:
         if (plain := f"{child}-{typed}" if child else typed) in self._ids:
             return plain
         if joined := re.fullmatch(r"(.*\S)\s*[-–_/]\s*(\d+)", typed[:200]):
-            if child and loosely(child) != loosely(joined[1]):
+            if child and same_child(child) != same_child(joined[1]):
                 sheet.note(row.line, "child and session name different children")
                 return None
             child, typed = joined.groups()
@@ -77,7 +68,7 @@ class SessionFinder:
             return None
         if session_id in self._ids:
             return session_id
-        if self._is_forgotten and was_forgotten(child, self._is_forgotten):
+        if self._is_forgotten and self._is_forgotten(child):
             sheet.note(row.line, WITHDRAWN, severity="warn")
         else:
             which = f"session {shown(session_id)}" if self._is_forgotten else "this row's session"

@@ -10,7 +10,7 @@ from playlens.store.files import read_json, write_json
 
 
 def same_child(name: str) -> str:
-    """One spelling for a child's id, however its letters were cased or composed."""
+    """One spelling for a child's id, whatever its case and though Excel made 7 of 007. Stored hashes rest on it."""
     name = unicodedata.normalize("NFC", name).strip().replace("İ", "i").replace("ı", "i").casefold()
     return name.lstrip("0") if name.isdigit() else name
 

@@ -6,6 +6,7 @@ from support.documents import faults, write_csv, write_text, write_xlsx
 from playlens.problems import InputError
 from playlens.readers.children import read_children
 from playlens.readers.labels import fit_labels, read_labels
+from playlens.store.consent import Withdrawals
 
 SESSIONS = ["Ç01-1", "Ç01-3", "007-2"]
 HEADER = "child,session,segment,rater,anger,pleasure\n"
@@ -72,7 +73,9 @@ def test_two_scores_from_one_rater(tmp_path, rater):
 
 
 def test_a_missing_session_is_named_unless_the_child_was_forgotten(tmp_path):
-    _, problems = labels_of(tmp_path, f"{HEADER}C9,1,1,,1,\n12,1,1,,9,\n", is_forgotten=lambda child: child == "012")
+    withdrawals = Withdrawals(tmp_path / "withdrawn.json")
+    withdrawals.add("012")
+    _, problems = labels_of(tmp_path, f"{HEADER}C9,1,1,,1,\n12,1,1,,9,\n", is_forgotten=withdrawals.__contains__)
     assert [(problem.line, problem.session_id) for problem in problems] == [(2, None), (3, None)]
     assert "C9-1" in problems[0].cause and "withdrawn" in problems[1].cause and "12" not in problems[1].cause
 
