@@ -2,6 +2,7 @@
 
 import json
 import zlib
+from functools import cache
 from pathlib import Path
 
 import click
@@ -42,18 +43,20 @@ def read_xed(path: Path) -> pl.DataFrame:
     return lines.filter(joyful != negative).select(text="phrase", joyful=joyful, split=split)
 
 
+@cache
+def read_translations(path: Path) -> dict[str, str]:
+    """English to Turkish, where the machine translation gave Turkish words."""
+    entries = {word: as_entry(translation, "tr") for word, translation in json.loads(path.read_bytes()).items()}
+    return {word: entry for word, entry in entries.items() if entry != word and all(map(turkish.readings, entry.split()))}
+
+
 def read_glasgow(path: Path, translations: Path) -> pl.DataFrame:
-    """Each English word, with its senses averaged, and its translation where that is a Turkish word."""
-    to_turkish = {}
-    for word, translation in json.loads(translations.read_bytes()).items():
-        entry = as_entry(translation, "tr")
-        if entry != word and all(turkish.readings(part) for part in entry.split()):
-            to_turkish[word] = entry
+    """Each English word, with its senses averaged, and its translation."""
     return (
         pl.read_csv(path, infer_schema_length=None)
         .group_by(word=pl.col("Word").str.replace(r" \(.*", "").str.to_lowercase(), maintain_order=True)
         .agg(valence=(pl.col("Valence").mean() - 5) / 4, arousal=(pl.col("Arousal").mean() - 5) / 4)
-        .with_columns(turkish=pl.col("word").replace_strict(to_turkish, default=None))
+        .with_columns(turkish=pl.col("word").replace_strict(read_translations(translations), default=None))
     )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import polars as pl
 
 CHUNK_WORDS = 150
+IS_CONTENT = ~pl.col("source").is_in(["function", "name", "stop"])
 
 # What a method returns. `text_no` is the text's index among those it was given.
 WORD_SCHEMA = pl.Schema(
@@ -28,8 +29,7 @@ def _weighted_mean(name: str) -> pl.Expr:
 
 
 def _summary() -> list[pl.Expr]:
-    is_content = ~pl.col("source").is_in(["function", "name", "stop"])
-    coverage = (pl.col("valence").count() / is_content.sum()).fill_nan(None)
+    coverage = (pl.col("valence").count() / IS_CONTENT.sum()).fill_nan(None)
     return [_weighted_mean("valence"), _weighted_mean("arousal"), coverage.alias("coverage"), pl.len().alias("n_words")]
 
 
