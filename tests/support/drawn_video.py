@@ -1,12 +1,9 @@
-"""Footage for a fabricated session: two drawn figures, in a format that browsers do not play."""
+"""Footage for a fabricated session: two drawn figures."""
 
 import av
 import cv2
 import numpy as np
-from support.fabricated import put
 from support.fabricated_signals import HEIGHT, WIDTH, joints
-
-from playlens.store.manifests import Store
 
 FPS = 5
 _LIMBS = [(5, 7), (7, 9), (6, 8), (8, 10), (11, 13), (13, 15), (12, 14), (14, 16)]
@@ -26,15 +23,14 @@ def _picture(t_s):
     return picture
 
 
-def add_footage(study, session_id, seconds, spells=()):
-    """Writes cam1.avi, and queues (start_s, end_s, reason) spells for review. The caller publishes."""
-    with av.open(study.sessions.joinpath(*session_id.rsplit("-", 1), "cam1.avi"), "w") as container:
-        stream = container.add_stream("mpeg4", FPS, width=WIDTH, height=HEIGHT, bit_rate=400_000)
+def add_footage(study, session_id, seconds, name="cam1.avi"):
+    """An AVI file is one that browsers do not play, and an MP4 file one that they do."""
+    path = study.sessions.joinpath(*session_id.rsplit("-", 1), name)
+    path.parent.mkdir(exist_ok=True)
+    with av.open(path, "w") as container:
+        codec, options = ("mpeg4", {}) if path.suffix == ".avi" else ("libx264", {"preset": "ultrafast"})
+        stream = container.add_stream(codec, FPS, options, width=WIDTH, height=HEIGHT, bit_rate=400_000)
         for number in range(seconds * FPS):
             container.mux(stream.encode(av.VideoFrame.from_ndarray(_picture(number / FPS), "rgb24")))
         container.mux(stream.encode())
-    if spells:
-        partition = Store(study).partition("session", session_id)
-        columns = dict(zip(("start_s", "end_s", "reason"), zip(*spells, strict=True), strict=True))
-        put(partition, "review_queue", columns | {"camera": "cam1", "confidence": 0.55})
-        partition.save()
+    return path

@@ -61,6 +61,13 @@ def add_session(
     return partition
 
 
+def add_doubts(partition, spells):
+    """Queues (start_s, end_s, reason) spells of the first camera for review."""
+    columns = dict(zip(("start_s", "end_s", "reason"), zip(*spells, strict=True), strict=True))
+    put(partition, "review_queue", columns | {"camera": "cam1", "confidence": 0.55})
+    partition.save()
+
+
 def _estimates(rng, session_id, levels):
     scales = list(FEELINGS) * 2
     centres = [2.0 if scale in GUESSWORK else 0.5 + 0.75 * levels[scale] for scale in scales]
@@ -130,11 +137,12 @@ def _add_troubles(store, session_id):
     partition.save()
 
 
-def fabricate(study, children=3, sessions=12, seconds=60, full_length=None, features=0, seed=0):
+def fabricate(study, children=3, sessions=12, seconds=60, full_length=None, features=0, doubts=0, seed=0):
     """`sessions` in all, shared among the children SIM01, SIM02 and so on. The last child's last session fails.
 
     Per-frame tables are `seconds` long in the first `full_length` sessions (all, by default) and 10 s in the rest.
-    `features` adds that many rows of noise to each segment's features. SIM01's middle session is an unusual one.
+    `features` adds that many rows of noise to each segment's features, and `doubts` that many spells to review in
+    each session. SIM01's middle session is an unusual one.
     """
     rng, store = np.random.default_rng(seed), Store(study)
     study.root.mkdir(parents=True, exist_ok=True)
@@ -152,6 +160,8 @@ def fabricate(study, children=3, sessions=12, seconds=60, full_length=None, feat
             day, therapist = first_day + timedelta(weeks=n), f"SIM-T{place % 4 + 1}"
             partition = add_session(study, child_id, n + 1, levels, seconds, frames_s, features, therapist, day)
             estimates.append(pl.DataFrame(_estimates(rng, partition.key, levels)))
+            if doubts:
+                add_doubts(partition, [(4 * each + 2, 4 * each + 5, "close_contact") for each in range(doubts)])
             if n in (0, count // 3, 2 * count // 3, count - 2):
                 _add_scores(rng, partition, levels)
     _add_troubles(store, f"{ids[-1]}-{count}")

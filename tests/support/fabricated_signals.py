@@ -26,7 +26,10 @@ _WORDS = {
     "kızmış": (-0.6, 0.5), "korkmuş": (-0.55, 0.4), "sevindirdi": (0.8, 0.3), "güzel": (0.75, 0.15),
     "üzmüş": (-0.7, -0.15), "anlatır": (0.2, -0.25), "öfkesi": (-0.7, 0.65), "eğleniyorlar": (0.8, 0.55),
 }  # fmt: skip
-_SUMMARISED = ("face_valence", "face_arousal", "text_context_valence", "text_context_arousal", "movement_speed")
+_SUMMARISED = (
+    "face_valence_mean", "face_arousal_mean", "text_context_valence_mean", "text_context_arousal_mean",
+    "movement_speed_mean", "face_happy_share",
+)  # fmt: skip
 # A standing figure in body lengths, as the 17 COCO joints.
 _FIGURE = np.array([
     (0, 0.07), (0.02, 0.05), (-0.02, 0.05), (0.04, 0.06), (-0.04, 0.06), (0.11, 0.19), (-0.11, 0.19), (0.16, 0.35),
@@ -49,7 +52,7 @@ def _wander(rng, count, memory):
 
 def talk(rng, levels, edges):
     starts = np.linspace(2, edges[-1] - 3, max(8, int(edges[-1] / 15))).round()
-    weights = np.array([*(levels[feeling] ** 2 for feeling in FEELINGS), 14])
+    weights = np.array([*(levels[feeling] ** 2 for feeling in FEELINGS), 40])
     feelings = rng.choice([*FEELINGS, "neutral"], len(starts), p=weights / weights.sum())
     roles = [PEOPLE[n % 2] for n in range(len(starts))]
     banks = {"child": phrases.CHILD, "therapist": phrases.THERAPIST}
@@ -112,22 +115,15 @@ def video(rng, levels, seconds, cameras=("cam1", "cam2")):
 
 
 def feature_names(noise):
-    real = [f"{role}_{signal}_mean" for role in PEOPLE for signal in _SUMMARISED]
+    real = [f"{role}_{summary}" for role in PEOPLE for summary in _SUMMARISED]
     return real + [f"{PEOPLE[n % 2]}_movement_noise{n}_mean" for n in range(noise)]
 
 
 def summaries(rng, levels, noise):
     names = feature_names(noise)
-    child = np.array(
-        [
-            _mood(levels),
-            0.05 * levels["anger"],
-            0.8 * _mood(levels),
-            0.06 * levels["anger"],
-            0.1 + 0.04 * levels["anger"],
-        ]
-    )
-    centres = np.concatenate([child, 0.4 * child + [0.15, 0, 0.1, 0, 0], np.zeros(noise)])
+    mood, anger = _mood(levels), levels["anger"]
+    child = np.array([mood, 0.05 * anger, 0.8 * mood, 0.06 * anger, 0.1 + 0.04 * anger, 0.3 + 0.3 * mood])
+    centres = np.concatenate([child, 0.4 * child + [0.15, 0, 0.1, 0, 0, 0.2], np.zeros(noise)])
     z = rng.normal(1 + 0.5 * levels["pleasure"], 0.8, 4)
     return {
         "segment_features": {

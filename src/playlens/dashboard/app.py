@@ -100,7 +100,8 @@ def _register(app: Dash, study: Study) -> None:
         # News about other sessions must not interrupt somebody who is reading or watching.
         if digest == shown and ctx.triggered_id == "edition":
             return no_update, no_update
-        return html.Div(page, key=digest), digest
+        shows: dict[str, Any] = {"data-path": path}
+        return html.Div(page, key=digest, **shows), digest
 
     control = {"parameter": ALL, "drawn": ALL, "clears": ALL}
     for function, *arguments in (
@@ -133,6 +134,6 @@ def create_app(study: Study, token: str) -> Flask:
     app.layout = lambda: _frame(study)
     _register(app, study)
     grid.register(app)
-    player.register(app)
+    player.register(app, study)
     review.register(app, study)
     return server

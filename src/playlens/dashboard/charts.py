@@ -42,8 +42,14 @@ def role_trace(say: Wording, role: str, size: int = 5, **more: object) -> Spec:
         "name": say.term(role),
         "legendgroup": role,
         "marker": {"color": colour, "size": size, "symbol": _ROLE_SYMBOLS[role]},
-        "line": {"color": colour, "width": 1.8 if role == "child" else 1.2},
+        "line": {"color": colour, "width": 2 if role == "child" else 1.2},
     } | more
+
+
+def panel_title(title: str, n: object) -> Spec:
+    """`n` is what follows x and y in the names of the panel's axes."""
+    corner = {"x": 0, "y": 1, "xref": f"x{n} domain", "yref": f"y{n} domain", "xanchor": "left", "yanchor": "bottom"}
+    return corner | {"text": title, "showarrow": False, "font": {"color": INK, "size": 13, "weight": 600}}
 
 
 def chart(say: Wording, name: str, traces: Sequence[Spec], height: int, **layout: object) -> Part:
@@ -54,6 +60,7 @@ def chart(say: Wording, name: str, traces: Sequence[Spec], height: int, **layout
         listed.add(trace.get("name"))
     common = {
         "font": {"family": FONT, "size": 12, "color": MUTED},
+        "template": {"layout": {name: {"title": {"font": {"size": 12}, "standoff": 4}} for name in ("xaxis", "yaxis")}},
         "margin": {"l": 8, "r": 12, "t": 30, "b": 8},
         "legend": {"orientation": "h", "x": 0, "y": 1, "yref": "container", "yanchor": "top", "font": {"color": INK}},
         "hovermode": "closest",
@@ -61,7 +68,9 @@ def chart(say: Wording, name: str, traces: Sequence[Spec], height: int, **layout
         "separators": ",." if say.decimal_comma else ".,",
     }
     figure = {"data": list(traces), "layout": common | layout}
-    return dcc.Graph(id={"chart": name}, figure=figure, config=_CONFIG, style={"height": height}, className=name)
+    return dcc.Graph(
+        id={"chart": name}, figure=figure, config=_CONFIG, style={"height": height}, className=f"chart {name}"
+    )
 
 
 def panels(
@@ -83,15 +92,7 @@ def panels(
         traces += [trace | {"xaxis": f"x{n}", "yaxis": f"y{n}"} for trace in own]
         shared = x_axis if is_lowest else x_axis | {"title": None, "showticklabels": across > 1}
         axes |= {f"xaxis{n}": axis(**shared, matches="x" if n else None), f"yaxis{n}": axis(**y_axis)}
-        corner = {
-            "x": 0,
-            "y": 1,
-            "xref": f"x{n} domain",
-            "yref": f"y{n} domain",
-            "xanchor": "left",
-            "yanchor": "bottom",
-        }
-        titles.append(corner | {"text": title, "showarrow": False, "font": {"color": INK, "size": 13, "weight": 600}})
+        titles.append(panel_title(title, n))
     grid = {"rows": down, "columns": across, "pattern": "independent", "xgap": 0.04 * across, "ygap": gap}
     margin = {"l": 36, "r": 12, "t": 58, "b": 30}
     return chart(

@@ -7,13 +7,14 @@ import dash_ag_grid
 import polars as pl
 from dash import MATCH, ClientsideFunction, Dash, Input, Output, State, dcc, html
 
-from playlens.dashboard.parts import Part
+from playlens.dashboard.parts import Part, notice
 from playlens.dashboard.visit import wording
 from playlens.exports.spreadsheets import write_csv
 from playlens.presenting.wording import Wording, catalogue
 
 ColumnSpec = dict[str, Any]
 ROW_PX = 36
+MOST_ROWS = 5000  # a longer table would take the browser over a second
 GO = "go"  # the field of a row that says where a click leads: an address, or a time in the video
 
 
@@ -40,15 +41,19 @@ def fixed(spec: ColumnSpec) -> ColumnSpec:
 
 def number(field: str, title: str, digits: int = 0, width: int = 95, **more: object) -> ColumnSpec:
     shown = {"function": f"formatNumber(params.value, {digits})"}
-    return text(field, title, width, cellDataType="number", type="rightAligned", valueFormatter=shown) | more
+    return text(field, title, width, cellDataType="number", valueFormatter=shown) | more
 
 
 def share(field: str, title: str, width: int = 95) -> ColumnSpec:
     return number(field, title, width=width, valueFormatter={"function": "formatShare(params.value)"})
 
 
+def p_value(field: str, title: str, width: int = 95) -> ColumnSpec:
+    return number(field, title, width=width, valueFormatter={"function": "formatP(params.value)"})
+
+
 def day(field: str, title: str) -> ColumnSpec:
-    return text(field, title, 96, cellDataType="dateString", valueFormatter={"function": "formatDay(params.value)"})
+    return text(field, title, 92, cellDataType="dateString", valueFormatter={"function": "formatDay(params.value)"})
 
 
 def download_only(field: str, title: str) -> ColumnSpec:
@@ -67,6 +72,10 @@ def table(
     """`name` is unique within the page, and names the downloaded file."""
     if "simulated" in rows.columns:
         specs = [*specs, download_only("simulated", say("Simulated"))]
+    rest = None
+    if rows.height > MOST_ROWS:
+        rows = rows.head(MOST_ROWS)
+        rest = notice(say("Only the first {count} are shown; playlens export has them all.", count=MOST_ROWS))
     fits = rows.height <= rows_shown
     grid = dash_ag_grid.AgGrid(
         id=_id("grid", name),
@@ -94,12 +103,13 @@ def table(
     )
     search = dcc.Input(id=_id("search", name), type="search", placeholder=say("Search"), autoComplete="off")
     tools = [search, html.Button(say("Download CSV"), id=_id("save", name)), dcc.Download(id=_id("download", name))]
-    return html.Div([html.Div(tools, className="tools"), grid], className=f"table {name}")
+    return html.Div([html.Div(tools, className="tools"), grid, rest], className=f"table {name}")
 
 
 def _download(_clicks: int, grid_id: dict[str, str], rows: list[dict], specs: list[ColumnSpec]) -> dict:
     """The rows that pass the filters, in the order shown."""
-    titles = {spec["field"]: spec["headerName"] for spec in specs if "field" in spec}
+    # A column's context is its title in the file, where the title on the page would not do.
+    titles = {spec["field"]: spec.get("context", spec["headerName"]) for spec in specs if "field" in spec}
     frame = pl.DataFrame({title: [row[field] for row in rows] for field, title in titles.items()}, strict=False)
     content = io.BytesIO()
     write_csv([frame], content, wording().decimal_comma)

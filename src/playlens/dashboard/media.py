@@ -1,4 +1,4 @@
-"""Pictures, clips and reports. A request names a session and a camera, and never a file."""
+"""Pictures, video and reports. A request names a session and a camera, and never a file."""
 
 import io
 import math
@@ -10,13 +10,13 @@ import polars as pl
 from flask import Flask, Response, abort, request, send_file
 from PIL import Image
 
+from playlens.dashboard.recordings import camera_files, plays_in_browsers
 from playlens.dashboard.visit import wording
 from playlens.exports.report import render_report
 from playlens.hashing import value_hash
 from playlens.presenting.queries import fetch
 from playlens.problems import PlaylensError
-from playlens.readers.folder import find_sessions
-from playlens.store.manifests import child_of, content_hash
+from playlens.store.manifests import content_hash
 from playlens.store.reading import connect
 from playlens.study import Study
 from playlens.tables.video import SKELETON_TRACKS
@@ -24,13 +24,8 @@ from playlens.tables.video import SKELETON_TRACKS
 LONGEST_CLIP_S = 30
 CLIPS_KEPT = 20
 _SIDE_PX = 960
+_PIECE_BYTES = 4 * 2**20
 _making_clip = threading.Lock()  # a browser asks for one clip several times over
-
-
-def camera_files(study: Study, session_id: str) -> dict[str, list[Path]]:
-    """The recordings that are still in the session's folder."""
-    found = find_sessions(study.sessions, child_of(session_id))[0].get(session_id)
-    return found.cameras if found else {}
 
 
 class Footage(NamedTuple):
@@ -93,13 +88,24 @@ def _clip(study: Study) -> Response:
         return send_file(path, "video/mp4")
 
 
+def _recording(study: Study) -> Response:
+    paths, place = _footage(study, -math.inf, math.inf).paths, request.args.get("part", -1, type=int)
+    if not (0 <= place < len(paths) and plays_in_browsers(study, paths[place])):
+        abort(404)
+    # A browser asks for all the rest of a file, then reads it at the pace of playing, which would hold a thread.
+    if (asked := request.range) and len(asked.ranges) == 1 and (first := asked.ranges[0][0]) >= 0:
+        stop = min(asked.ranges[0][1] or math.inf, first + _PIECE_BYTES)
+        request.environ["HTTP_RANGE"] = f"bytes={first}-{stop - 1}"
+    return send_file(paths[place], "video/mp4")
+
+
 def _report(study: Study) -> str:
     with connect(study) as db:
         return render_report(db, request.args["session"], wording().language)
 
 
 def register(server: Flask, study: Study) -> None:
-    for path, view in {"/still": _still, "/clip": _clip, "/report": _report}.items():
+    for path, view in {"/still": _still, "/clip": _clip, "/recording": _recording, "/report": _report}.items():
         server.add_url_rule(path, view.__name__, view, defaults={"study": study})
 
     @server.errorhandler(PlaylensError)

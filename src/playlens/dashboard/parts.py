@@ -5,7 +5,7 @@ from typing import Any
 
 from dash import dcc, html
 
-from playlens.presenting import cautions
+from playlens.presenting.palette import ROLE_COLOURS
 from playlens.presenting.wording import Wording
 
 Part = Any  # a component, a text, or None for nothing
@@ -28,8 +28,13 @@ def notice(*text: Part, kind: str = "caution") -> Part:
     return html.P(list(text), className=f"notice {kind}", role="status")
 
 
-def simulated_notice(say: Wording, is_simulated: object) -> Part:
-    return notice(cautions.simulated(say), kind="simulated") if is_simulated else None
+def simulated_notice(text: str | None) -> Part:
+    return text and notice(text, kind="simulated")
+
+
+def role_label(say: Wording, role: str) -> Part:
+    mark = html.Span("● " if role == "child" else "■ ", style={"color": ROLE_COLOURS[role]})
+    return html.B([mark, say.term(role)], className="role")
 
 
 def nothing(text: str) -> Part:
@@ -47,6 +52,11 @@ def no_sessions(say: Wording) -> Part:
         "Under playlens up it is processed by itself; otherwise run playlens run. It will then appear here."
     )
     return empty_page(say("No sessions yet"), advice)
+
+
+def not_found(say: Wording, name: str) -> Part:
+    advice = say("It may have been removed. Choose another under Children.")
+    return empty_page(say("{name} is not in this study", name=name), advice)
 
 
 def facts(values: Mapping[str, object]) -> Part:

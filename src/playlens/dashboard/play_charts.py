@@ -6,13 +6,14 @@ from playlens.dashboard import charts
 from playlens.dashboard.charts import Spec
 from playlens.dashboard.parts import Part
 from playlens.presenting.labels import tick_times
-from playlens.presenting.palette import ALERT, INK, PEOPLE, ROLE_COLOURS
+from playlens.presenting.palette import ALERT, INK, PEOPLE, ROLE_COLOURS, RULE
 from playlens.presenting.play import Lane, Play
 from playlens.presenting.wording import Wording
 from playlens.readers.times import clock
 
 _SIGNED = {"range": [-1.08, 1.08], "tickvals": [-1, 0, 1]}
 _QUOTED_LETTERS = 70
+_QUADRANTS = {"tense": (-1, 1), "excited": (1, 1), "gloomy": (-1, -1), "calm": (1, -1)}
 
 
 def _lane_panel(say: Wording, lane: Lane, timed: bool) -> tuple[str, list[Spec], Spec]:
@@ -59,37 +60,50 @@ def timeline(say: Wording, play: Play, lanes: list[Lane], watched_s: float | Non
 
 
 def untimed_words(say: Wording, lanes: list[Lane]) -> Part:
-    x_axis = {"title": {"text": say("Turn"), "standoff": 4}, "zeroline": False}
+    x_axis = {"title": {"text": say("Turn")}, "zeroline": False}
     return charts.panels(say, "untimed", [_lane_panel(say, lane, timed=False) for lane in lanes], x_axis, panel_px=150)
 
 
-def circumplex(say: Wording, play: Play) -> Part:
+def _affect_points(say: Wording, play: Play, role: str) -> list[Spec]:
     traces = []
-    for role in reversed(PEOPLE):
-        sources = {
-            say("Face"): (play.stepped(play.faces, role, "valence", "arousal"), ""),
-            say("Words"): (play.turns.filter(role=role).drop_nulls("valence"), "-open"),
+    for source, rows, look in (
+        (say("Face"), play.stepped(play.faces, role, "valence", "arousal"), {"symbol": "circle", "opacity": 0.45}),
+        (say("Words"), play.turns.filter(role=role).drop_nulls("valence"), {"symbol": "x-thin-open", "opacity": 0.9}),
+    ):
+        trace = {
+            "name": source,
+            "legendgroup": source,
+            "mode": "markers",
+            "marker": look | {"size": 6, "color": ROLE_COLOURS[role]},
+            "x": rows["valence"].round(3).to_list(),
+            "y": rows["arousal"].round(3).to_list(),
+            "text": ["" if t_s is None else clock(t_s) for t_s in rows["t_s"]],
+            "customdata": rows["t_s"].round(2).to_list(),
+            "hovertemplate": "%{text}<extra></extra>",
         }
-        for source, (rows, filling) in sources.items():
-            trace = charts.role_trace(
-                say, role, 6, mode="markers", name=f"{say.term(role)}: {source}", legendgroup=None
-            )
-            trace["marker"] |= {"symbol": trace["marker"]["symbol"] + filling, "opacity": 0.9 if filling else 0.45}
-            trace |= {axis: rows[signal].round(3).to_list() for axis, signal in (("x", "valence"), ("y", "arousal"))}
-            trace["text"] = ["" if t_s is None else clock(t_s) for t_s in rows["t_s"]]
-            trace |= {"customdata": rows["t_s"].round(2).to_list(), "hovertemplate": "%{text}<extra></extra>"}
-            traces += [trace | {"legendrank": PEOPLE.index(role)}] if rows.height else []
-    side = _SIGNED | {"constrain": "domain", "showgrid": False}
-    return charts.chart(
-        say,
-        "circumplex",
-        traces,
-        370,
-        xaxis=charts.axis(**side, title={"text": say("unpleasant ← valence → pleasant"), "standoff": 4}),
-        yaxis=charts.axis(**side, title={"text": say("calm ← arousal → excited"), "standoff": 4}, scaleanchor="x"),
-        shapes=[{"type": "circle", "x0": -1, "y0": -1, "x1": 1, "y1": 1, "line": {"color": "#c5ccd3", "width": 1}}],
-        margin={"l": 8, "r": 8, "t": 48, "b": 8},
-    )
+        traces += [trace] if rows.height else []
+    return traces
+
+
+def circumplex(say: Wording, play: Play) -> Part:
+    """A circle for each person."""
+    traces, notes, circles, axes = [], [], [], {}
+    side = _SIGNED | {"constrain": "domain", "showgrid": False, "showticklabels": False}
+    for n, role, domain in zip(("", "2"), PEOPLE, ([0, 0.47], [0.53, 1]), strict=True):
+        x, y, within = f"x{n}", f"y{n}", {"xref": f"x{n}", "yref": f"y{n}"}
+        traces += [trace | {"xaxis": x, "yaxis": y} for trace in _affect_points(say, play, role)]
+        across, up = {"text": say("unpleasant ← valence → pleasant")}, {"text": say("calm ← arousal → excited")}
+        axes[f"xaxis{n}"] = charts.axis(**side, domain=domain, anchor=y, title=across)
+        axes[f"yaxis{n}"] = charts.axis(**side, anchor=x, scaleanchor=x, title=None if n else up)
+        corners = {"x0": -1, "y0": -1, "x1": 1, "y1": 1}
+        circles.append(within | corners | {"type": "circle", "layer": "below", "line": {"color": RULE}})
+        notes.append(charts.panel_title(say.term(role), n))
+        notes += [
+            within | {"x": 0.88 * right, "y": 0.97 * top, "text": say.term(quadrant), "showarrow": False}
+            for quadrant, (right, top) in _QUADRANTS.items()
+        ]
+    margin = {"l": 24, "r": 8, "t": 44, "b": 24}
+    return charts.chart(say, "circumplex", traces, 350, shapes=circles, annotations=notes, margin=margin, **axes)
 
 
 def expressions(say: Wording, play: Play) -> Part:
@@ -115,4 +129,4 @@ def expressions(say: Wording, play: Play) -> Part:
     ]
     y_axis = charts.axis(autorange="reversed", ticksuffix="  ", showgrid=False)
     x_axis = charts.axis(range=[0, 1.12], visible=False)
-    return charts.chart(say, "expressions", traces, 350, xaxis=x_axis, yaxis=y_axis, bargap=0.25)
+    return charts.chart(say, "expressions", traces, 310, xaxis=x_axis, yaxis=y_axis, bargap=0.25)

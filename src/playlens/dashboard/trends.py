@@ -6,7 +6,14 @@ import polars as pl
 from playlens.presenting.palette import PEOPLE
 from playlens.presenting.queries import Connection, fetch
 
-MEASURES = ("face_valence", "text_context_valence", "movement_speed", "face_arousal", "text_context_arousal")
+MEASURES = (
+    "face_valence_mean",
+    "text_context_valence_mean",
+    "movement_speed_mean",
+    "face_arousal_mean",
+    "text_context_arousal_mean",
+    "face_happy_share",
+)
 FEWEST_SESSIONS = 8
 UNUSUAL_Z = 3.5
 LEAST_COVERAGE = 0.05  # a face glimpsed for a few seconds gives a wild mean, not an unusual session
@@ -19,13 +26,13 @@ def measures(db: Connection, session_ids: list[str]) -> pl.DataFrame:
     return fetch(
         db,
         f"""
-        SELECT session_id, split_part(feature, '_', 1) AS role, regexp_extract(feature, '_(.*)_mean', 1) AS measure,
+        SELECT session_id, split_part(feature, '_', 1) AS role, regexp_extract(feature, '_(.*)', 1) AS measure,
                weighted_avg(value, coverage) AS value, avg(coverage) AS coverage
         FROM segment_features
         WHERE session_id IN ({", ".join(f"${name}" for name in sessions)}) AND coverage > 0
           AND feature IN (SELECT unnest($features::VARCHAR[]))
         GROUP BY ALL ORDER BY ALL""",
-        features=[f"{role}_{measure}_mean" for role in PEOPLE for measure in MEASURES],
+        features=[f"{role}_{measure}" for role in PEOPLE for measure in MEASURES],
         **sessions,
     )
 

@@ -1,16 +1,21 @@
 """The table that a statistician starts from: a row per segment, with its child, scores, estimates and features."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
 from playlens.exports.datasets import Dataset, Selection
-from playlens.exports.feature_names import describe_feature
+from playlens.presenting.feature_names import read_feature_name
 from playlens.presenting.queries import fetch, in_scale_order, segment_scores
+from playlens.presenting.wording import Wording
 from playlens.tables.inputs import CHILDREN, SEGMENTS, SESSIONS
 from playlens.tables.learning import CPTI_PREDICTIONS, POINTS, SEGMENT_FEATURES
+from playlens.tables.movement import MOVEMENT, SYNCHRONY
 from playlens.tables.schema import Column
+from playlens.tables.text import TEXT_AFFECT
+from playlens.tables.video import FACE_AFFECT, FLOW
 
 NAME = "analysis_segments"
 _KEY = ("session_id", "segment_no")
@@ -19,6 +24,20 @@ _SCORE_PARTS = (
     *(each for each in CPTI_PREDICTIONS.columns if each.name in ("predicted", "lower", "upper", "beats_baseline")),
 )
 _COVERAGE = next(column for column in SEGMENT_FEATURES.columns if column.name == "coverage")
+_SOURCES = {"face": FACE_AFFECT, "text": TEXT_AFFECT, "flow": FLOW, "movement": MOVEMENT, "synchrony": SYNCHRONY}
+_SPSS_NAME_BYTES = 64
+
+
+def feature_column(feature: str) -> Column:
+    """Described for the codebook, under a name that SPSS takes: a feature may be named after a user's folder."""
+    named = read_feature_name(Wording("en"), feature)
+    table = _SOURCES.get(named.modality.rpartition("_")[2])
+    signal = feature if table is SYNCHRONY else f"_{named.signal}"
+    measured = [each for each in table.columns if signal.endswith(f"_{each.name}")] if table else []
+    source = max(measured, key=lambda column: len(column.name), default=None)
+    description = f"{named.title}. {source.description}" if source else f"{named.title}."
+    name = re.sub(r"\W", "_", feature).encode()[:_SPSS_NAME_BYTES].decode(errors="ignore")
+    return Column(name, pl.Float64, description, named.unit or (source.unit if source else None), nullable=True)
 
 
 def _with_scores(selection: Selection, rows: pl.DataFrame) -> tuple[pl.DataFrame, list[Column]]:
@@ -51,7 +70,7 @@ def _features(selection: Selection, segments: pl.DataFrame) -> tuple[pl.DataFram
     for (modality,), own in features.with_row_index("place").group_by("modality", maintain_order=True):
         columns.append(replace(_COVERAGE, name=f"{modality}_coverage"))
         series.append(np.fmax.reduce(coverage[own["place"]]))
-        columns += [describe_feature(modality, feature) for feature in own["feature"]]
+        columns += [feature_column(feature) for feature in own["feature"]]
         series += list(found[own["place"]])
     frame = pl.DataFrame({column.name: each for column, each in zip(columns, series, strict=True)}, nan_to_null=True)
     return frame, columns

@@ -10,7 +10,6 @@ from typing import NamedTuple
 import polars as pl
 from pympi.Elan import Eaf, to_string
 
-from playlens.presenting import cautions
 from playlens.presenting.play import Play
 from playlens.presenting.wording import Wording
 from playlens.store.files import write_bytes
@@ -85,8 +84,8 @@ def write_eaf(play: Play, recordings: dict[str, list[Path]], path: Path, with_te
             kind = mimetypes.guess_type(file)[0] or "video/*"
             document.add_linked_file(file.absolute().as_uri(), mimetype=kind, time_origin=round(-1000 * offset_s))
     tiers = defaultdict(list)
-    if play.simulated:
-        tiers["simulated"].append(Annotation("simulated", *play.span, cautions.simulated(Wording("en"))))
+    if caution := play.simulation(Wording("en")):
+        tiers["simulated"].append(Annotation("simulated", *play.span, caution))
     for annotation in (*_of_segments(play), *_of_turns(play, with_text), *_of_video(play)):
         tiers[annotation.tier].append(annotation)
     for tier, annotations in tiers.items():

@@ -12,7 +12,7 @@ from playlens.exports.datasets import PUBLISHED, Dataset, Selection, codebook, f
 from playlens.exports.formats import FORMATS, Format, write_csv
 from playlens.presenting import cautions
 from playlens.presenting.play import Play
-from playlens.presenting.queries import fetch
+from playlens.presenting.queries import fetch, guesswork_scales
 from playlens.presenting.wording import Wording
 from playlens.problems import PlaylensError
 from playlens.readers.folder import find_sessions
@@ -75,10 +75,12 @@ def _write_documents(study: Study, selection: Selection, out: Path) -> list[str]
 def _remarks(selection: Selection) -> list[str]:
     say, sessions = Wording("en"), selection.sessions
     remarks = ["It HOLDS what was said in the sessions." if selection.with_text else "It holds no transcript text."]
-    if simulated := sessions["simulated"].sum():
-        remarks.append(f"Simulated sessions, marked in the column `simulated`: {simulated} of {sessions.height}.")
-    guesswork = fetch(selection.db, "SELECT DISTINCT scale FROM cpti_predictions WHERE NOT beats_baseline ORDER BY ALL")
-    return remarks + [cautions.guesswork(say, guesswork["scale"].to_list())] * (guesswork.height > 0)
+    models = fetch(selection.db, "SELECT DISTINCT scale, beats_baseline, simulated FROM cpti_predictions")
+    if caution := cautions.simulation(say, sessions["simulated"], models["simulated"].any()):
+        remarks.append(caution)
+    if guesswork := guesswork_scales(models):
+        remarks.append(cautions.guesswork(say, guesswork))
+    return remarks
 
 
 def _about(outcome: Outcome) -> str:

@@ -1,5 +1,7 @@
 """One printable page about a session: no script, no picture of anybody, and nothing to fetch."""
 
+import math
+from datetime import date
 from functools import cache
 from pathlib import Path
 
@@ -7,6 +9,7 @@ import jinja2
 import polars as pl
 
 from playlens.presenting import cautions, labels, palette
+from playlens.presenting.peaks import peaks
 from playlens.presenting.play import Lane, Play
 from playlens.presenting.queries import Connection, fetch, guesswork_scales, in_scale_order
 from playlens.presenting.wording import Wording
@@ -16,6 +19,9 @@ from playlens.tables.face import EXPRESSIONS
 
 WIDTH, LANE_HEIGHT = 680, 40
 WARNINGS_SHOWN = 3
+SEGMENTS_ACROSS = 3
+# In lines of text: an A4 sheet, and what every full report has besides its scores, synchrony and warnings.
+_SHEET_LINES, _FIXED_LINES = 62, 53
 
 
 @cache
@@ -32,6 +38,7 @@ def _template() -> jinja2.Template:
         "expressions": EXPRESSIONS,
         "width": WIDTH,
         "lane_height": LANE_HEIGHT,
+        "segments_across": SEGMENTS_ACROSS,
     }
     return environment.get_template("report.html")
 
@@ -65,15 +72,22 @@ def render_report(db: Connection, session_id: str, language: str) -> str:
            WHERE session_id = $session AND NOT passed AND severity = 'warn' ORDER BY ALL""",
         session=session_id,
     )["warning"]
+    scales = in_scale_order(play.scores["scale"])
+    scored_segments = play.segments.join(play.scores, on="segment_no", how="semi", maintain_order="left")
+    lines = _FIXED_LINES + (len(scales) + 1) * math.ceil(scored_segments.height / SEGMENTS_ACROSS)
+    lines += play.synchrony["segment_no"].n_unique() + min(len(warnings), WARNINGS_SHOWN + 1)
     return _template().render(
+        print_zoom=max(0.6, min(1, _SHEET_LINES / lines)),
+        today=date.today(),
+        peaks=peaks(say, play),
         say=say,
         play=play,
         session=session,
         child=fetch(db, "FROM children WHERE child_id = $child", child=session["child_id"]).row(0, named=True),
-        scales=in_scale_order(play.scores["scale"]),
+        scales=scales,
         scores={(row["segment_no"], row["scale"]): row for row in play.scores.to_dicts()},
         segments=play.segments.to_dicts(),
-        scored_segments=play.segments.join(play.scores, on="segment_no", how="semi", maintain_order="left").to_dicts(),
+        scored_segments=scored_segments.to_dicts(),
         guesswork=guesswork_scales(play.scores),
         lanes=lanes,
         ticks=labels.tick_times(*play.span),

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable
+from datetime import date, datetime
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
@@ -28,8 +30,6 @@ def write_xlsx(rows: pl.DataFrame, path: Path, sheet_name: str) -> None:
     import xlsxwriter
 
     options = {
-        "strings_to_formulas": False,
-        "strings_to_urls": False,
         "nan_inf_to_errors": True,
         "constant_memory": True,
         "tmpdir": path.parent,  # not the system's, which other users may read
@@ -37,8 +37,6 @@ def write_xlsx(rows: pl.DataFrame, path: Path, sheet_name: str) -> None:
     }
     with xlsxwriter.Workbook(path, options) as workbook:
         sheet = workbook.add_worksheet(sheet_name[:31])
-        # By itself the library takes {=...} for an array formula, whatever the options say.
-        sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell))
         sheet.freeze_panes(1, 0)
         sheet.autofilter(0, 0, rows.height, rows.width - 1)
         for place, name in enumerate(rows.columns):
@@ -46,5 +44,17 @@ def write_xlsx(rows: pl.DataFrame, path: Path, sheet_name: str) -> None:
         sheet.write_row(0, 0, rows.columns, workbook.add_format({"bold": True}))
         # Through text, since a 32-bit 0.1 would otherwise show as 0.100000001490116.
         tidy = rows.with_columns(pl.col(pl.Float32).cast(pl.String).cast(pl.Float64))
+        # A writer for each type, since the library's general one takes {=...} for a formula whatever it is told.
+        writers = {
+            str: sheet.write_string,
+            bool: sheet.write_boolean,
+            date: sheet.write_datetime,
+            datetime: partial(
+                sheet.write_datetime, cell_format=workbook.add_format({"num_format": "yyyy-mm-dd hh:mm"})
+            ),
+        }
+        by_column = [writers.get(dtype.to_python(), sheet.write_number) for dtype in tidy.dtypes]
         for number, row in enumerate(tidy.iter_rows(), 1):
-            sheet.write_row(number, 0, row)
+            for place, value in enumerate(row):
+                if value is not None:
+                    by_column[place](number, place, value)

@@ -1,6 +1,6 @@
 """The sentences that say how far to trust what is shown."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from playlens.presenting.queries import Row
 from playlens.presenting.wording import Wording
@@ -8,8 +8,18 @@ from playlens.presenting.wording import Wording
 CHANCE_Z = 2  # synchrony within this many standard deviations of its surrogates
 
 
-def simulated(say: Wording) -> str:
-    return say("Simulated data. It is made up, and says nothing about any real child.")
+def simulation(say: Wording, sessions: Iterable[bool | None], estimates: bool = False) -> str | None:
+    """What is made up, if anything. `sessions` and `estimates` say which of those shown are simulated."""
+    marks = [bool(mark) for mark in sessions]
+    if marks and all(marks):
+        return say("Simulated data. It is made up, and says nothing about any real child.")
+    sentences = []
+    if any(marks):
+        counts = {"count": sum(marks), "total": len(marks)}
+        sentences.append(say("Simulated sessions: {count} of {total}. They say nothing about real children.", **counts))
+    if estimates:
+        sentences.append(say("The estimates come from models trained on simulated data, so do not rely on them."))
+    return " ".join(sentences) or None
 
 
 def research_only(say: Wording) -> str:
@@ -66,4 +76,10 @@ def no_scores(say: Wording) -> str:
 
 
 def timeline_key(say: Wording) -> str:
-    return say("Valence runs from unpleasant to pleasant, and arousal from calm to excited. A gap was not observed.")
+    return say(
+        "Valence runs from unpleasant to pleasant, and arousal from calm to excited. In a gap, nothing was observed."
+    )
+
+
+def video_gone(say: Wording) -> str:
+    return say("The video is no longer in the session's folder. Put it back to watch.")

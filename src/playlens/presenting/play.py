@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import polars as pl
 
+from playlens.presenting import cautions
 from playlens.presenting.palette import PEOPLE
 from playlens.presenting.queries import Connection, Row, fetch, segment_scores
 from playlens.presenting.wording import Wording
@@ -72,9 +73,8 @@ class Play:
     def doubtful_spells(self) -> pl.DataFrame:
         return self._of_session("review_queue")
 
-    @cached_property
-    def simulated(self) -> bool:
-        return bool(self.session["simulated"] or self.scores["simulated"].any())
+    def simulation(self, say: Wording) -> str | None:
+        return cautions.simulation(say, [self.session["simulated"]], self.scores["simulated"].any())
 
     @cached_property
     def _stored(self) -> set[str]:
@@ -115,9 +115,9 @@ class Play:
                    avg(speed) AS speed
             FROM {self._source("movement")}
             WHERE {_SEEN} AND speed IS NOT NULL AND ($camera IS NULL OR source = $camera)
-            GROUP BY role, second, captured
-            QUALIFY captured = bool_or(captured) OVER (PARTITION BY role) ORDER BY role, second"""
-        return fetch(self.db, query, **self._bounds)
+            GROUP BY role, second, captured ORDER BY role, second"""
+        # As a window in the query, this would make DuckDB open every session's file.
+        return fetch(self.db, query, **self._bounds).filter(pl.col("captured") == pl.col("captured").any().over("role"))
 
     @cached_property
     def turns(self) -> pl.DataFrame:

@@ -18,7 +18,10 @@ from playlens.tables.movement import SIGNALS
 
 
 def _title(say: Wording, measure: str) -> str:
-    kind, signal = measure.split("_")[0], say.term(measure.split("_")[-1])
+    """Of a scale, or of one of the measures in `trends`."""
+    kind, signal = measure.split("_")[0], say.term("valence" if "valence" in measure else "arousal")
+    if measure == "face_happy_share":
+        return say("Happy faces")
     titles = {"face": say("Face: {signal}", signal=signal), "text": say("Words: {signal}", signal=signal)}
     return titles.get(kind, say.term(kind))
 
@@ -70,7 +73,7 @@ class Treatment:
 
     def panels(self, name: str, contents: list[tuple[str, list[Spec], Spec]], across: int, panel_px: int) -> Part:
         say, numbers = self.visit.say, self.sessions["session_no"]
-        x_axis = {"title": {"text": say("Session"), "standoff": 4}, "showgrid": False, "zeroline": False}
+        x_axis = {"title": {"text": say("Session")}, "showgrid": False, "zeroline": False}
         x_axis |= {
             "range": [numbers[0] - 0.8, numbers[-1] + 0.8],
             "dtick": 1 if numbers[-1] - numbers[0] < 12 else None,
@@ -125,9 +128,15 @@ def _measures_card(treatment: Treatment) -> Part:
     for measure in trends.MEASURES:
         if (rows := treatment.measures.filter(measure=measure)).height:
             traces = [charts.role_trace(say, role, **treatment.points(rows.filter(role=role))) for role in PEOPLE]
-            reach = max(0.5, 1.15 * max(rows["value"].abs()))
-            y_axis = {"rangemode": "tozero"} if measure.startswith("movement") else {"range": [-reach, reach]}
-            contents.append((_title(say, measure), [*traces, treatment.rings(measure)], y_axis))
+            title, y_axis = _title(say, measure), Spec(rangemode="tozero")
+            if measure.startswith("movement"):
+                title = say("Movement, in body lengths per second")
+            elif measure.endswith("share"):
+                y_axis["tickformat"] = ".0%"
+            else:
+                reach = max(0.3, 1.15 * max(rows["value"].abs()))
+                y_axis = {"range": [-reach, reach]}
+            contents.append((title, [*traces, treatment.rings(measure)], y_axis))
     advice = say("Nothing has been measured yet. Add video or a transcript to this child's sessions.")
     body = (
         treatment.panels("measures", contents, 3 if len(contents) > 2 else 2, 200)
@@ -181,7 +190,7 @@ def _sessions_card(treatment: Treatment, reasons: dict[int, str]) -> Part:
         unusual=pl.Series([reasons.get(number) for number in treatment.sessions["session_no"]], dtype=pl.String),
     )
     columns = [
-        grid.number("session_no", say("Session"), width=90, cellClass="link", type=None),
+        grid.number("session_no", say("Session"), width=90, cellClass="link"),
         grid.day("session_date", say("Date")),
         grid.text("therapist_id", say("Therapist"), 100),
         grid.text("status", say("Status"), 110),
@@ -219,19 +228,21 @@ def render(visit: Visit) -> Part:
     if everyone.is_empty():
         return parts.no_sessions(say)
     children = {child_id: child_id for child_id in everyone["child_id"]}
-    child_id = visit.choice("child", children) or everyone["child_id"][0]
+    if (child_id := visit.asked.get("child", everyone["child_id"][0])) not in children:
+        return parts.not_found(say, child_id)
     sessions = everyone.filter(child_id=child_id)
-    addresses = pl.Series(grid.GO, [address("/play", session=each) for each in sessions["session_id"]])
-    treatment = Treatment(visit, sessions.with_columns(addresses))
+    addresses = {n: address("/play", session=each) for n, each in sessions["session_no", "session_id"].rows()}
+    treatment = Treatment(visit, sessions.with_columns(pl.Series(grid.GO, list(addresses.values()))))
     reasons = _reasons(treatment)
     links = [
-        html.Span([dcc.Link(say("Session {number}", number=n), address("/play", session=f"{child_id}-{n}")), f" {why}"])
+        html.Span([dcc.Link(say("Session {number}", number=n), addresses[n]), f" ({why})"])
         for n, why in sorted(reasons.items())
     ]
     return [
-        parts.heading(child_id, None, parts.picker(say, say("Child"), "child", children, child_id)),
-        parts.simulated_notice(say, sessions["simulated"].any()),
-        _facts(say, sessions),
+        parts.heading(
+            child_id, None, _facts(say, sessions), parts.picker(say, say("Child"), "child", children, child_id)
+        ),
+        parts.simulated_notice(cautions.simulation(say, sessions["simulated"], treatment.scores["simulated"].any())),
         parts.notice(say("Far from this child's own trend:"), *links, kind="unusual") if links else None,
         _scores_card(treatment),
         _measures_card(treatment),

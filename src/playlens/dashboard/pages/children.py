@@ -71,10 +71,11 @@ def _rows(say: Wording, sessions: pl.DataFrame, scores: pl.DataFrame) -> pl.Data
 
 def _scale_columns(say: Wording, scale: str, colour: str) -> list[grid.ColumnSpec]:
     title = cautions.scale_title(say, scale, colour == UNTRUSTED)
-    drawn = {"cellRenderer": "Trend", "cellRendererParams": {"scale": scale, "colour": colour}, "type": None}
+    words = [say("first"), say("mean")]
+    drawn = {"cellRenderer": "Trend", "cellRendererParams": {"scale": scale, "colour": colour, "words": words}}
     return [
         grid.download_only(f"{scale}_first", f"{title}: {say('first session')}"),
-        grid.number(f"{scale}_mean", title, 1, 144, **drawn),
+        grid.number(f"{scale}_mean", title, 1, 130, context=f"{title}: {say('mean')}", **drawn),
         grid.download_only(f"{scale}_change", f"{title}: {say('change along the trend line')}"),
     ]
 
@@ -85,31 +86,31 @@ def render(visit: Visit) -> Part:
         return parts.no_sessions(say)
     sessions, controls = _filtered(visit, everyone)
     sources = {"model": say("The model's estimates"), "clinicians": say("Clinicians' scores")}
-    estimated = visit.fetch("FROM cpti_predictions LIMIT 1").height
-    source = visit.choice("scores", sources) or ("model" if estimated else "clinicians")
+    estimated = visit.fetch("SELECT DISTINCT simulated FROM cpti_predictions")["simulated"]
+    source = visit.choice("scores", sources) or ("model" if len(estimated) else "clinicians")
     scores = visit.fetch(_SCORES[source]).join(sessions.select("session_id", "child_id", "session_no"), on="session_id")
     guesswork = in_scale_order(scores.filter(~pl.col("trusted"))["scale"])
     rows = _rows(say, sessions, scores)
 
     columns = [
-        grid.fixed(grid.link("child_id", say("Child"), 84, pinned="left")),
-        grid.number("age", say("Age"), width=52, valueFormatter={"function": "formatNumber(params.value)"}),
-        grid.text("diagnosis", say("Diagnosis"), 104),
-        grid.text("therapist", say("Therapist"), 84),
-        grid.number("sessions", say("Sessions"), width=76),
+        grid.fixed(grid.link("child_id", say("Child"), 76, pinned="left")),
+        grid.number("age", say("Age"), width=46, valueFormatter={"function": "formatNumber(params.value)"}),
+        grid.text("diagnosis", say("Diagnosis"), 100),
+        grid.text("therapist", say("Therapist"), 80),
+        grid.number("sessions", say("Sessions"), width=72),
         grid.day("last", say("Latest")),
     ]
     for scale in in_scale_order(scores["scale"]):
         colour = UNTRUSTED if scale in guesswork else ESTIMATE if source == "model" else INK
         columns += _scale_columns(say, scale, colour)
     columns += [
-        grid.share("has_video", say("With video"), 68),
-        grid.share("faces", say("Face seen"), 68),
-        grid.share("has_transcript", say("With transcript"), 80),
-        grid.share("has_scores", say("Scored"), 68),
+        grid.share("has_video", say("With video"), 64),
+        grid.share("faces", say("Face seen"), 64),
+        grid.share("has_transcript", say("With transcript"), 76),
+        grid.share("has_scores", say("Scored"), 62),
     ]
     key = say(
-        "Each scale, from 0 to 5, shows the first session → the mean of all, then every session with its trend line. "
+        "Scores run from 0 to 5: the first session's, the mean of all, and each session with the trend line. "
         "Click a child for more."
     )
     body = grid.table(say, "children", rows, columns, rows_shown=13, row_px=44)
@@ -120,7 +121,7 @@ def render(visit: Visit) -> Part:
         parts.heading(
             say("Children"), lead, *controls, parts.picker(say, say("CPTI scores"), "scores", sources, source)
         ),
-        parts.simulated_notice(say, sessions["simulated"].any()),
+        parts.simulated_notice(cautions.simulation(say, sessions["simulated"], source == "model" and estimated.any())),
         parts.notice(cautions.guesswork(say, guesswork)) if guesswork else None,
         parts.card(sources[source], body, note=key if scores.height or rows.is_empty() else cautions.no_scores(say)),
     ]

@@ -7,18 +7,17 @@ from playlens.dashboard import grid, parts, play_charts, player
 from playlens.dashboard.parts import Part
 from playlens.dashboard.visit import Visit, address
 from playlens.presenting import cautions, labels
-from playlens.presenting.palette import PEOPLE
+from playlens.presenting.palette import ESTIMATE, PEOPLE, UNTRUSTED
+from playlens.presenting.peaks import peaks
 from playlens.presenting.play import Play
 from playlens.presenting.queries import Row, guesswork_scales, in_scale_order
 from playlens.presenting.wording import Wording
 from playlens.readers.times import clock
 
 
-def _choose(visit: Visit, everyone: pl.DataFrame) -> tuple[Play, list[Part]]:
+def _choose(visit: Visit, everyone: pl.DataFrame, child_id: str) -> tuple[Play, list[Part]]:
     """The play that the address names, or else the child's latest, and the controls that choose another."""
-    say, children = visit.say, {child_id: child_id for child_id in everyone["child_id"]}
-    asked = everyone.filter(session_id=visit.asked.get("session", ""))["child_id"]
-    child_id = asked[0] if len(asked) else visit.choice("child", children) or everyone["child_id"][0]
+    say, children = visit.say, {each: each for each in everyone["child_id"]}
     sessions = {
         session_id: str(number) + (f" · {say.day(day)}" if day else "")
         for session_id, number, day in everyone.filter(child_id=child_id)[
@@ -38,10 +37,19 @@ def _choose(visit: Visit, everyone: pl.DataFrame) -> tuple[Play, list[Part]]:
     ]
 
 
+def _moment(content: list[Part], t_s: float | None) -> Part:
+    if t_s is None:
+        return html.Span(content, className="chip")
+    return html.Button(content, className="chip seek", value=f"{t_s:.2f}", title=clock(t_s))
+
+
 def _timeline(say: Wording, play: Play, t_s: float | None) -> Part:
     lanes = play.lanes(say)
     untimed = [] if play.turns["t_s"].count() else play.word_lanes(say, "utterance_no")
     body = [play_charts.timeline(say, play, lanes, t_s)] if lanes else []
+    if found := peaks(say, play):
+        moments = [_moment([name, html.Small(f" {clock(at_s)}")], at_s) for name, at_s in found.items()]
+        body.append(html.Div([html.B(say("The child's peaks")), *moments], className="peaks"))
     if untimed:
         reason = say("The transcript has no times, so its turns are shown in order.")
         body += [html.P(reason, className="note"), play_charts.untimed_words(say, untimed)]
@@ -61,7 +69,7 @@ def _transcript(say: Wording, play: Play) -> Part:
             ),
         )
     times = pl.Series("time", [None if t_s is None else clock(t_s) for t_s in play.turns["t_s"]], pl.String)
-    rows = play.turns.with_columns(times, pl.col("t_s").alias(grid.GO), simulated=play.simulated)
+    rows = play.turns.with_columns(times, pl.col("t_s").alias(grid.GO), simulated=play.session["simulated"])
     columns = [
         grid.fixed(grid.link("time", say("Time"), 76, sortable=False)),
         grid.fixed(grid.text("role", say("Speaker"), 100)),
@@ -73,10 +81,7 @@ def _transcript(say: Wording, play: Play) -> Part:
 
 def _word(say: Wording, word: Row) -> Part:
     times = f" ×{word['times']}" if word["times"] > 1 else ""
-    content = [labels.word_label(say, word), html.Small(f" {say.number(word['value'], 2)}{times}")]
-    if word["t_s"] is None:
-        return html.Span(content, className="word")
-    return html.Button(content, className="word seek", value=str(word["t_s"]), title=clock(word["t_s"]))
+    return _moment([labels.word_label(say, word), html.Small(f" {say.number(word['value'], 2)}{times}")], word["t_s"])
 
 
 def _words(say: Wording, play: Play) -> Part:
@@ -84,7 +89,7 @@ def _words(say: Wording, play: Play) -> Part:
     cells: list[Part] = [html.Span(), *(html.B(title) for title, *_ in kinds)]
     for role in PEOPLE:
         lists = [play.extreme_words(role, signal, highest) for _, signal, highest in kinds]
-        cells.append(html.B(say.term(role), className=role))
+        cells.append(parts.role_label(say, role))
         cells += [html.Div([_word(say, word) for word in words] or "–") for words in lists]
         found += sum(map(len, lists))
     body = html.Div(cells, className="words") if found else parts.nothing(say("No word here is in the lexicon."))
@@ -95,11 +100,13 @@ def _scores(say: Wording, play: Play) -> Part:
     if play.scores.is_empty():
         return parts.card(say("CPTI scores"), parts.nothing(cautions.no_scores(say)))
     order = pl.col("scale").cast(pl.Enum(in_scale_order(play.scores["scale"])))
-    rows = play.scores.sort("segment_no", order).with_columns(simulated=play.simulated)
+    rows = play.scores.sort("segment_no", order).with_columns(pl.col("simulated").fill_null(play.session["simulated"]))
     rows = rows.with_columns(verdict=pl.Series([cautions.verdict(say, beats) for beats in rows["beats_baseline"]]))
+    colours = {"trusted": ESTIMATE, "untrusted": UNTRUSTED}
     columns = [
         grid.number("segment_no", say("Segment")),
         grid.text("scale", say("Scale")),
+        {"headerName": "0 – 5", "width": 230, "cellRenderer": "Score", "cellRendererParams": colours, "filter": False},
         grid.number("score", say("Clinicians' scores"), 1),
         grid.number("predicted", say("Estimate"), 1),
         grid.number("lower", say("90% interval from"), 1),
@@ -108,7 +115,8 @@ def _scores(say: Wording, play: Play) -> Part:
     ]
     guesswork = guesswork_scales(play.scores)
     caution = parts.notice(cautions.guesswork(say, guesswork)) if guesswork else None
-    return parts.card(say("CPTI scores"), caution, grid.table(say, "scores", grid.named(say, rows, "scale"), columns))
+    table = grid.table(say, "scores", grid.named(say, rows, "scale"), columns)
+    return parts.card(say("CPTI scores"), caution, table, note=cautions.score_key(say))
 
 
 def _synchrony(say: Wording, play: Play) -> Part:
@@ -124,7 +132,11 @@ def render(visit: Visit) -> Part:
     everyone = visit.fetch("FROM sessions ORDER BY child_id, session_no")
     if everyone.is_empty():
         return parts.no_sessions(say)
-    play, controls = _choose(visit, everyone)
+    kind = "session" if "session" in visit.asked else "child"
+    wanted = visit.asked.get(kind, everyone["child_id"][0])
+    if (found := everyone.filter(pl.col(f"{kind}_id") == wanted)).is_empty():
+        return parts.not_found(say, wanted)
+    play, controls = _choose(visit, everyone, found["child_id"][0])
     session, spells = play.session, play.doubtful_spells.height
     actions = [
         dcc.Link(say("Across treatment"), address("/child", child=session["child_id"]), className="button"),
@@ -150,7 +162,7 @@ def render(visit: Visit) -> Part:
             *controls,
             *actions,
         ),
-        parts.simulated_notice(say, play.simulated),
+        parts.simulated_notice(play.simulation(say)),
         parts.notice(cautions.unfinished(say, session)) if session["status"] in ("failed", "pending") else None,
         parts.notice(cautions.doubtful(say, spells), " ", to_review) if spells else None,
         parts.columns(
@@ -159,6 +171,6 @@ def render(visit: Visit) -> Part:
             kind="with-side",
         ),
         _words(say, play),
-        parts.columns(*affect, _synchrony(say, play)),
+        parts.columns(*affect, _synchrony(say, play), kind="affect"),
         _scores(say, play),
     ]

@@ -8,9 +8,11 @@ import polars as pl
 from dash import Dash, Input, dcc, html, set_props
 
 from playlens.dashboard import grid, parts, reviews
-from playlens.dashboard.media import LONGEST_CLIP_S, camera_files
+from playlens.dashboard.media import LONGEST_CLIP_S
 from playlens.dashboard.parts import Part
+from playlens.dashboard.recordings import camera_files
 from playlens.dashboard.visit import Visit, address, wording
+from playlens.presenting import cautions
 from playlens.presenting.palette import PEOPLE
 from playlens.presenting.queries import Row
 from playlens.presenting.wording import Wording
@@ -20,6 +22,7 @@ from playlens.store.reading import connect
 from playlens.study import Study
 
 _SPELL_KEY = ("session_id", "camera", "start_s", "reason")
+_SHARES = (0.15, 0.5, 0.85)
 
 
 def _where(spell: Row) -> str:
@@ -34,31 +37,51 @@ def _button(label: str, kind: str = "", **decision: object) -> Part:
     return html.Button(label, className=f"decide {kind}", value=json.dumps(decision))
 
 
+def _telling_moments(visit: Visit, spell: Row) -> list[float]:
+    """Three times across the spell. In a whole recording, they are among those at which most people have a label."""
+    spread = [spell["start_s"] + share * (spell["end_s"] - spell["start_s"]) for share in _SHARES]
+    if spell["reason"] != reviews.WHOLE_CAMERA:
+        return spread
+    seen = visit.fetch(
+        """SELECT t_s, count(*) FILTER (role != 'other') AS people FROM skeleton_tracks
+           WHERE session_id = $session_id AND camera = $camera AND t_s BETWEEN $start_s AND $end_s GROUP BY ALL""",
+        **{name: spell[name] for name in ("session_id", "camera", "start_s", "end_s")},
+    )
+    times = seen.filter(pl.col("people") == pl.col("people").max())["t_s"].sort()
+    return [times[int(share * len(times))] for share in _SHARES] if len(times) else spread
+
+
 def _pictures(visit: Visit, spell: Row) -> list[Part]:
-    say, start_s, end_s = visit.say, spell["start_s"], spell["end_s"]
+    say = visit.say
     if spell["camera"] not in camera_files(visit.study, spell["session_id"]):
-        return [parts.nothing(say("The video is no longer in the session's folder. Put it back to watch."))]
+        return [parts.nothing(cautions.video_gone(say))]
     which = {"session": spell["session_id"], "camera": spell["camera"], "skeletons": 1}
-    moments = (start_s + share * (end_s - start_s) for share in (0.15, 0.5, 0.85))
-    stills = [
-        html.Figure(
-            [html.Img(src=address("/still", **which, t=f"{t_s:.2f}"), alt=clock(t_s)), html.Figcaption(clock(t_s))]
-        )
-        for t_s in moments
-    ]
-    clip = address("/clip", **which, start=f"{start_s:.2f}", end=f"{min(end_s, start_s + LONGEST_CLIP_S):.2f}")
+    moments, stills = _telling_moments(visit, spell), []
+    for t_s in moments:
+        source, time_shown = address("/still", **which, t=f"{t_s:.2f}"), clock(max(0, t_s))
+        picture = html.A(html.Img(src=source, alt=time_shown), href=source, target="_blank")
+        stills.append(html.Figure([picture, html.Figcaption(time_shown)]))
+    start_s = spell["start_s"] if spell["end_s"] - spell["start_s"] <= LONGEST_CLIP_S else moments[0]
+    end_s = min(spell["end_s"], start_s + LONGEST_CLIP_S)
+    clip = address("/clip", **which, start=f"{start_s:.2f}", end=f"{end_s:.2f}")
     video = html.Details([html.Summary(say("Watch the clip")), html.Video(src=clip, controls=True, preload="none")])
     # The pictures' own labels are English.
-    legend = [html.B(say.term(role), className=f"legend {role}") for role in reversed(PEOPLE)]
-    return [html.Div(stills, className="stills"), *legend, video]
+    legend = html.Div([parts.role_label(say, role) for role in PEOPLE], className="legend")
+    return [html.Div(stills, className="stills"), legend, video]
 
 
-def _question(visit: Visit, spells: pl.DataFrame) -> Part:
-    say, rows = visit.say, spells.to_dicts()
+def _place(visit: Visit, queue: pl.DataFrame) -> int:
+    """Among the open spells, the one that the address names, or the next if that has been answered."""
+    of_session = pl.col("session_id") == visit.asked.get("session", "")
+    rows = queue.with_columns(open_before=(~pl.col("waiting")).cum_sum().shift(fill_value=0)).filter(of_session)
     asked = address("/review", **{name: visit.asked.get(name) for name in ("session", "camera", "start")})
-    of_session = (n for n, spell in enumerate(rows) if spell["session_id"] == visit.asked.get("session"))
-    place = next((n for n, spell in enumerate(rows) if _address(spell) == asked), next(of_session, 0))
-    spell = rows[place]
+    named = [spell for spell in rows.to_dicts() if _address(spell) == asked] or rows.to_dicts()
+    return named[0]["open_before"] if named else 0
+
+
+def _question(visit: Visit, spells: pl.DataFrame, place: int) -> Part:
+    say, place = visit.say, place % spells.height
+    previous, spell, following = (spells.row((place + step) % spells.height, named=True) for step in (-1, 0, 1))
     reasons = {
         "roles_unclear": say(
             "The two are told apart, but which is the child? Your answer holds for the whole recording."
@@ -75,9 +98,9 @@ def _question(visit: Visit, spells: pl.DataFrame) -> Part:
         else None,
     ]
     steps = [
-        dcc.Link("‹ " + say("Previous"), _address(rows[place - 1]), className="button"),
-        html.Span(f"{place + 1} / {len(rows)}"),
-        dcc.Link(say("Next") + " ›", _address(rows[(place + 1) % len(rows)]), className="button"),
+        dcc.Link("‹ " + say("Previous"), _address(previous), className="button"),
+        html.Span(f"{place + 1} / {spells.height}"),
+        dcc.Link(say("Next") + " ›", _address(following), className="button"),
     ]
     bar = html.Div(
         [html.Div(answers, className="actions"), html.Div(steps, className="actions")], className="transport"
@@ -86,6 +109,7 @@ def _question(visit: Visit, spells: pl.DataFrame) -> Part:
 
 
 def _queue_card(say: Wording, spells: pl.DataFrame) -> Part:
+    spells = spells.head(grid.MOST_ROWS + 1)
     rows = spells.with_columns(pl.Series(grid.GO, [_address(spell) for spell in spells.to_dicts()]))
     columns = [
         grid.link("session_id", say("Session")),
@@ -121,10 +145,10 @@ def render(visit: Visit) -> Part:
     )
     return [
         parts.heading(say("Review"), say("Are the labels on the right people? Each answer is saved to reviews.csv.")),
-        parts.simulated_notice(say, spells["simulated"].any()),
+        parts.simulated_notice(cautions.simulation(say, spells.unique("session_id")["simulated"])),
         dcc.Store(id="decision"),
         html.Div(id="refusal"),
-        *([_question(visit, spells)] if spells.height else [done]),
+        *([_question(visit, spells, _place(visit, queue))] if spells.height else [done]),
         parts.notice(*news, kind="news") if news else None,
         _queue_card(say, spells) if spells.height else None,
     ]

@@ -6,13 +6,14 @@ from playlens.dashboard import charts, grid, parts
 from playlens.dashboard.parts import Part
 from playlens.dashboard.visit import Visit, address
 from playlens.presenting import cautions
+from playlens.presenting.feature_names import features_title, inputs_title
 from playlens.presenting.palette import ESTIMATE, INK, UNTRUSTED
 from playlens.presenting.queries import in_scale_order
 from playlens.presenting.wording import Wording
 from playlens.tables.inputs import STATUSES
 from playlens.tables.schema import SCALES
 
-MOST_FAULTS = 5000
+SIGNIFICANT = 0.05
 _IN_SCALE_ORDER = pl.col("scale").cast(pl.Enum(SCALES))
 
 
@@ -39,7 +40,7 @@ def _error_chart(say: Wording, models: pl.DataFrame) -> Part:
     title = {
         "text": say("Squared error on children that the model had not seen, with its 95% interval. Lower is better.")
     }
-    x_axis = charts.axis(rangemode="tozero", title=title | {"font": {"size": 12}})
+    x_axis = charts.axis(rangemode="tozero", title=title)
     return charts.chart(say, "errors", traces, 100 + 38 * len(scales), xaxis=x_axis, yaxis=y_axis)
 
 
@@ -57,7 +58,7 @@ def _models_card(say: Wording, models: pl.DataFrame) -> Part:
         grid.text("verdict", say("The model is"), 190),
         grid.number("mse", say.term("mse"), 2),
         grid.number("baseline_mse", say.term("mean"), 2, 115),
-        grid.number("p_value", "p", 3, 75),
+        grid.p_value("p_value", "p", 75),
         grid.share("interval_coverage", say("Scores within the 90% interval"), 140),
         grid.number("n_children", say("Children")),
         grid.number("n_segments", say("Segments"), width=105),
@@ -85,28 +86,43 @@ def _scale_cards(visit: Visit, scales: list[str]) -> list[Part]:
     correlations = visit.fetch(
         "FROM feature_correlations WHERE scale = $scale ORDER BY abs(r) DESC, feature", scale=scale
     )
-    corrected = grid.number("q_value", say("Corrected p"), 3, 105)
+    corrected = grid.p_value("q_value", say("Corrected p"))
     model_columns = [
-        grid.text("learner", say("Learner"), 190),
-        grid.text("modalities", say("Inputs"), 340, tooltipField="modalities"),
-        grid.text("pooling", say("Faces averaged"), 125),
-        grid.text("metric", say("Measure"), 125),
-        grid.number("value", say("Value"), 2, 85),
-        grid.number("lower", say("95% interval from"), 2, 115),
-        grid.number("upper", say("95% interval to"), 2, 115),
-        grid.number("baseline", say("Baseline"), 2),
+        grid.text("learner", say("Learner"), 175),
+        grid.text("modalities", say("Inputs"), 300, tooltipField="modalities"),
+        grid.text("pooling", say("Faces averaged"), 110),
+        grid.text("metric", say("Measure"), 105),
+        grid.number("value", say("Value"), 2, 60),
+        grid.number("lower", say("95% interval from"), 2, 80),
+        grid.number("upper", say("95% interval to"), 2, 80),
+        grid.number("baseline", say("Baseline"), 2, 75),
         corrected,
+        grid.text("verdict", say("The model is"), 195),
     ]
     correlation_columns = [
-        grid.text("feature", say("Feature"), 520, tooltipField="feature"),
+        grid.text("title", say("Feature"), 620, tooltipField="title"),
         grid.number("r", "r", 2),
         grid.number("n", say("Segments")),
-        grid.number("p_value", "p", 3),
+        grid.p_value("p_value", "p"),
         corrected,
+        grid.text("holds", say("Beyond chance"), 110),
+        grid.download_only("feature", say("Name in the warehouse")),
     ]
     too_few = parts.nothing(say("Too few children have scores on this scale. Add more to cpti.csv."))
     luck = say("The best of many is partly luck, so trust only rows whose corrected p is below 0.05.")
-    tried = grid.named(say, tried, "learner", "pooling", "metric")
+    holds = pl.col("q_value") < SIGNIFICANT
+    better = (
+        pl.when(metric="mse").then(pl.col("value") < pl.col("baseline")).otherwise(pl.col("value") > pl.col("baseline"))
+    )
+    verdicts = {beats: cautions.verdict(say, beats) for beats in (True, False)}
+    tried = grid.named(say, tried, "learner", "pooling", "metric").with_columns(
+        modalities=pl.Series([inputs_title(say, each) for each in tried["modalities"]], dtype=pl.String),
+        verdict=tried.select((holds & better).replace_strict(verdicts)).to_series(),
+    )
+    correlations = correlations.with_columns(
+        title=pl.Series([features_title(say, each) for each in correlations["feature"]], dtype=pl.String),
+        holds=holds.replace_strict({True: say("Yes"), False: say("No")}),
+    )
     return [
         parts.controls(parts.picker(say, say("Scale"), "scale", {each: say.term(each) for each in scales}, scale)),
         *(
@@ -174,9 +190,7 @@ def _checks_card(visit: Visit) -> Part:
         grid.prose("detail", say("Found"), 520),
     ]
     note = say("An error stops its session; a warning does not.")
-    if rows.height > MOST_FAULTS:
-        note += " " + say("Only the first {count} are shown; playlens export has them all.", count=MOST_FAULTS)
-    table = grid.table(say, "failed-checks", grid.named(say, rows.head(MOST_FAULTS), "severity"), columns)
+    table = grid.table(say, "failed-checks", grid.named(say, rows, "severity"), columns)
     return parts.card(say("Failed checks"), table, note=note)
 
 
@@ -189,9 +203,10 @@ def render(visit: Visit) -> Part:
     counts = {say("Children"): sessions["child_id"].n_unique(), say("Sessions"): sessions.height}
     counts |= {say.term(status): sessions.filter(status=status).height for status in STATUSES}
     return [
-        parts.heading(say("Study"), say("How far the estimates can be trusted, and what needs mending.")),
-        parts.simulated_notice(say, sessions["simulated"].any()),
-        parts.facts(counts),
+        parts.heading(
+            say("Study"), say("How far the estimates can be trusted, and what needs mending."), parts.facts(counts)
+        ),
+        parts.simulated_notice(cautions.simulation(say, sessions["simulated"], models["simulated"].any())),
         _models_card(say, models),
         _failures_card(say, sessions.filter(status="failed")),
         _checks_card(visit),

@@ -4,7 +4,7 @@
   const setProps = (id, props) => window.dash_clientside.set_props(id, props);
   const triggered = () => window.dash_clientside.callback_context.triggered;
   const formats = new Map();
-  let shownPath;
+  let shownPath, markedSecond;
 
   function format(value, options) {
     if (value == null) return "–";
@@ -27,28 +27,40 @@
   }
 
   function showInTranscript(seconds) {
-    if (!document.querySelector(".table.transcript")) return;
+    if (!document.querySelector(".table.transcript .ag-row")) return;
     const api = window.dash_ag_grid.getApi({ part: "grid", table: "transcript" });
     let said;
     api.forEachNodeAfterFilterAndSort((row) => {
       if (row.data.go != null && row.data.go <= seconds + 0.01) said = row;
     });
-    said?.setSelected(true, true);
-    if (said) api.ensureNodeVisible(said);
+    if (!said || said.isSelected()) return;
+    said.setSelected(true, true);
+    api.ensureNodeVisible(said, "middle");
+  }
+
+  function mark(seconds) {
+    markedSecond = Math.floor(seconds);
+    const timeline = document.querySelector(".timeline .js-plotly-plot");
+    const marker = { "shapes[0].x0": seconds, "shapes[0].x1": seconds, "shapes[0].visible": true };
+    if (timeline) window.Plotly.relayout(timeline, marker);
+    showInTranscript(seconds);
   }
 
   function seek(seconds) {
     seconds = Math.max(0, Math.round(seconds * 100) / 100);
     history.replaceState(null, "", changedAddress({ t: seconds }));
-    const timeline = document.querySelector(".timeline .js-plotly-plot");
-    const marker = { "shapes[0].x0": seconds, "shapes[0].x1": seconds, "shapes[0].visible": true };
-    if (timeline) window.Plotly.relayout(timeline, marker);
-    showInTranscript(seconds);
     const screen = document.getElementById("screen");
+    screen?.querySelector("video")?.pause();
+    mark(seconds);
     if (!screen) return;
     setProps("moment", { data: seconds });
     screen.classList.remove("failed");
     screen.scrollIntoView({ block: "nearest", behavior: "smooth" });
+  }
+
+  function followVideo({ target }) {
+    const seconds = Number(target.dataset.zero) + target.currentTime;
+    if (target.closest("#screen") && !target.paused && Math.floor(seconds) !== markedSecond) mark(seconds);
   }
 
   function go(target) {
@@ -100,7 +112,11 @@
     fold,
     formatNumber,
     formatShare: (value) => format(value, { style: "percent" }),
-    formatClock: (seconds) => `${Math.floor(Math.round(seconds) / 60)}:${String(Math.round(seconds) % 60).padStart(2, "0")}`,
+    formatP: (value) => (value != null && value < 0.001 ? `< ${formatNumber(0.001, 3)}` : formatNumber(value, 3)),
+    formatClock(seconds) {
+      const whole = Math.max(0, Math.round(seconds));
+      return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
+    },
     formatDay: (day) => (day && language() === "tr-TR" ? day.split("-").reverse().join(".") : (day ?? "–")),
     follow({ data, event }) {
       const selecting = !window.getSelection().isCollapsed;
@@ -108,12 +124,26 @@
     },
   };
 
+  const draw = (...element) => window.React.createElement(...element);
+
   window.dashAgGridComponentFunctions = {
+    // The estimate with its interval and the clinicians' score, from 0 to 5.
+    Score({ data: { predicted, lower, upper, score, beats_baseline: beats }, trusted, untrusted }) {
+      const [x, stroke] = [(value) => 6 + 40 * value, beats ? trusted : untrusted];
+      const estimated = predicted != null;
+      return draw(
+        "svg",
+        { className: "score", width: 212, height: 20, "aria-hidden": true },
+        draw("path", { d: `M6 10H206${[0, 1, 2, 3, 4, 5].map((n) => `M${x(n)} 7v6`).join("")}`, stroke: "var(--edge)" }),
+        estimated && draw("path", { d: `M${x(lower)} 10H${x(upper)}`, stroke, strokeWidth: 10, opacity: 0.25 }),
+        estimated && draw("circle", { cx: x(predicted), cy: 10, r: 4.5, stroke, fill: beats ? stroke : "#fff" }),
+        score != null && draw("path", { d: `M${x(score)} 4l6 6-6 6-6-6z`, fill: "var(--ink)" }),
+      );
+    },
     // The first score, the mean, and each session's score with the least-squares line, from 0 to 5.
-    Trend({ data, scale, colour }) {
+    Trend({ data, scale, colour, words }) {
       const [xs, ys, mean, change] = ["x", "y", "mean", "change"].map((part) => data[`${scale}_${part}`]);
       if (!xs) return "–";
-      const draw = window.React.createElement;
       const length = xs.at(-1) - xs[0] || 1;
       const place = (x, y) => `${2 + (50 * (x - xs[0])) / length},${34 - 6.4 * y}`;
       const middle = xs.reduce((sum, x) => sum + x) / xs.length;
@@ -121,7 +151,14 @@
       return draw(
         "span",
         { className: "trend", style: { color: colour } },
-        draw("span", null, `${formatNumber(ys[0], 1)} → `, draw("b", null, formatNumber(mean, 1))),
+        draw(
+          "span",
+          null,
+          draw("small", null, words[0]),
+          formatNumber(ys[0], 1),
+          draw("small", null, words[1]),
+          draw("b", null, formatNumber(mean, 1)),
+        ),
         draw(
           "svg",
           { width: 54, height: 36, "aria-hidden": true },
@@ -141,6 +178,7 @@
       location.reload();
     }
   });
+  document.addEventListener("timeupdate", followVideo, true);
   document.addEventListener("error", ({ target }) => target.closest?.("#screen")?.classList.add("failed"), true);
 
   // A cookie holds the token now, and an address gets copied.
