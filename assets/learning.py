@@ -44,7 +44,7 @@ def segment_features(
     tables.REGRESSORS,
     tables.REGRESSOR_WEIGHTS,
     tables.REGRESSOR_SCORES,
-    version=1,
+    version=2,
     uses=_reading(*_FOLDS, *_ENOUGH_DATA, "permutations"),
 )
 def regressors(
@@ -68,7 +68,7 @@ def grid_scores(
     return score_grid(job.scale, Cohort.of_scale(sessions, cpti_labels, segment_features, settings), settings)
 
 
-@scale_asset(tables.FEATURE_CORRELATIONS, version=1, uses=_reading(*_FOLDS))
+@scale_asset(tables.FEATURE_CORRELATIONS, version=2, uses=_reading(*_FOLDS))
 def feature_correlations(
     job: StudyJob, sessions: pl.DataFrame, cpti_labels: pl.DataFrame, segment_features: pl.DataFrame
 ) -> pl.DataFrame:

@@ -1,6 +1,6 @@
-"""How often `playlens.evaluate` claims skill, and how its intervals cover, on simulated cohorts of 52 children.
+"""How often `playlens.evaluate` claims skill, and how its intervals cover, on simulated cohorts.
 
-python benchmarks/statistics_calibration.py [--cohorts 100] [--first-seed 0]
+python benchmarks/statistics_calibration.py [--cohorts 100] [--children 52] [--first-seed 0]
 """
 
 import argparse
@@ -17,7 +17,7 @@ from playlens.learning.validation import validate
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from support.cohorts import SIGNALS, feature_table
 
-CHILDREN, NEW_CHILDREN = 52, 100
+NEW_CHILDREN = 100
 SCENARIOS = {
     "no signal": (0.0, False),
     "features only identify the child": (0.0, True),
@@ -26,10 +26,11 @@ SCENARIOS = {
 }
 
 
-def one_cohort(seed: int, r: float, identifying: bool) -> pl.DataFrame:
+def one_cohort(seed: int, children: int, r: float, identifying: bool) -> pl.DataFrame:
+    """The rows of `evaluate`, and how the final model's intervals cover children who were not in the cohort."""
     signal = SIGNALS[seed % len(SIGNALS)]
-    everyone = feature_table(seed, r, signal, CHILDREN + NEW_CHILDREN, identifying=identifying)
-    is_studied = everyone["child_id"].rle_id().to_numpy() < CHILDREN
+    everyone = feature_table(seed, r, signal, children + NEW_CHILDREN, identifying=identifying)
+    is_studied = everyone["child_id"].rle_id().to_numpy() < children
     sample, scores = table_to_sample(everyone, "score", "child_id")
     model = validate(sample.rows(is_studied), scores[is_studied], permutations=0).model
     _, lower, upper = model.interval(sample.rows(~is_studied))
@@ -38,21 +39,31 @@ def one_cohort(seed: int, r: float, identifying: bool) -> pl.DataFrame:
     return found.with_columns(signal=pl.lit(signal), new_coverage=pl.when(learner="selected").then(covered))
 
 
+def report(found: pl.DataFrame, by_signal: bool) -> None:
+    totals = pl.sum("beats_baseline"), (pl.col("p_value") < 0.05).sum().alias("p_below_0.05")
+    print(found.group_by("learner", maintain_order=True).agg(*totals, pl.mean("mse", "baseline_mse", "r")))
+    selected = found.filter(learner="selected")
+    for name, column in (("children left out", "interval_coverage"), ("new children", "new_coverage")):
+        shares = selected[column].to_numpy()
+        within = np.sum((shares >= 0.85) & (shares <= 0.95))
+        print(f"intervals cover {shares.mean():.1%} for {name}, and 85 to 95% in {within} cohorts")
+    if by_signal:
+        errors = found.pivot("learner", index="signal", values="mse", aggregate_function="mean")
+        print(errors.join(selected.group_by("signal").agg(found=pl.sum("beats_baseline")), on="signal"))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cohorts", type=int, default=100)
+    parser.add_argument("--children", type=int, default=52)
     parser.add_argument("--first-seed", type=int, default=0)
     options = parser.parse_args()
     pl.Config(tbl_rows=-1, tbl_cols=-1, tbl_width_chars=160, float_precision=3, tbl_hide_column_data_types=True)
     for number, (name, (r, identifying)) in enumerate(SCENARIOS.items()):
+        print(f"\n{name}: {options.cohorts} simulated cohorts of {options.children} children", flush=True)
         first = options.first_seed + number * options.cohorts
-        found = pl.concat(one_cohort(seed, r, identifying) for seed in range(first, first + options.cohorts))
-        print(f"\n{name}: {options.cohorts} simulated cohorts")
-        totals = pl.sum("beats_baseline"), (pl.col("p_value") < 0.05).sum().alias("p_below_0.05")
-        means = pl.mean("mse", "baseline_mse", "r", "interval_coverage", "new_coverage")
-        print(found.group_by("learner", maintain_order=True).agg(*totals, means), flush=True)
-        if r:
-            print(found.pivot("learner", index="signal", values="mse", aggregate_function="mean"))
+        seeds = range(first, first + options.cohorts)
+        report(pl.concat(one_cohort(seed, options.children, r, identifying) for seed in seeds), by_signal=r > 0)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from playlens.tables import TABLES
 from playlens.tables.face import EMOTIONS
 from playlens.tables.movement import SUMMARY_FEATURES
 
-SIGNALS = ("sparse", "dense", "factor", "modality")
+SIGNALS = ("single", "sparse", "dense", "factor", "modality")
 RATING_FIDELITY = 0.96  # the correlation of `rate`'s output with its input
 UPSTREAM = (
     "segments", "videos", "face_affect", "flow", "text_affect", "text_chunks", "movement", "synchrony", "room_use",
@@ -42,6 +42,7 @@ def feature_table(seed, r=0.0, signal="sparse", children=52, width=40, rows=(1, 
     values[rng.random(len(child)) < 0.75, :quarter] = np.nan
     values[rng.random(len(child)) < 0.55, quarter : 2 * quarter] = np.nan
     weights = {
+        "single": np.arange(width) == width - 1,
         "sparse": np.isin(np.arange(width), rng.choice(width, 4, replace=False)) * rng.choice([-1, 1], width),
         "dense": rng.normal(size=width),
         "factor": loadings[0],

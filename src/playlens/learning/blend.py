@@ -52,10 +52,10 @@ class Model:
         return np.isfinite(sample.values[:, self.scaling.gain > 0]).any(axis=1)
 
     def doubt(self, sample: Sample) -> np.ndarray:
-        """The error to expect of each row: more for one that lacks a modality that matters."""
-        variance = np.full(len(sample), self.noise)
+        """The error to expect of each row: more for one that has little or none of a modality that matters."""
+        variance, trust = np.full(len(sample), self.noise), self.scaling.trust(sample.values, sample.coverage)
         for name, part in self.explained.items():
-            variance += part * ~np.isfinite(sample.values[:, self.modality == name]).any(axis=1)
+            variance += part * np.maximum(1 - trust[:, self.modality == name].max(axis=1), 0)
         return np.sqrt(variance)
 
     def interval(self, sample: Sample) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -2,7 +2,8 @@
 
 Each is fitted to many columns of scores at once, in closed form, so that a permutation test can refit it. Each
 returns its coefficients and its evidence: the log of how much likelier the scores are under it than under the mean.
-A child's rows are not independent, so the noise along any direction is inflated by its design effect.
+A child's rows are not independent, so their mean counts for less, and the noise along any direction is inflated by
+its design effect.
 """
 
 from dataclasses import dataclass
@@ -18,6 +19,9 @@ RIDGE_PRIOR = np.minimum(1, 1 / RIDGE_SIGNALS) ** 0.5
 SPARSE_SIGNALS = (0.08, 0.6)  # the same ratio for one feature
 MOST_EFFECTS = 6
 SILENT_MODALITY = 0.6  # prior probability that a modality has nothing to add
+# 0 is pooled regression and 1 a mixed model, which is sharper when a feature acts alike within and between children,
+# but misses a trait that shows only between them.
+TOWARDS_MIXED = 0.3
 
 Fitted = tuple[np.ndarray, np.ndarray]  # coefficients (feature, column) and evidence (column)
 
@@ -45,6 +49,13 @@ def _child_share(scores: np.ndarray, child: np.ndarray) -> float:
     return float(np.clip(1 - within @ within / (len(scores) - len(sizes)) / scores.var(ddof=1), 0, 1))
 
 
+def _discount_children(values: np.ndarray, child: np.ndarray, share: float) -> np.ndarray:
+    """Takes away as much of each child's mean as makes its rows independent, if that share of noise is the child's."""
+    sizes = np.bincount(child)
+    taken = 1 - np.sqrt((1 - share) / (1 - share + sizes * share))
+    return values - (sums_by(child, values) * (taken / sizes)[:, None])[child]
+
+
 @dataclass(frozen=True)
 class Directions:
     """The principal axes of some features."""
@@ -58,6 +69,8 @@ class Directions:
 class Candidates:
     def __init__(self, design: np.ndarray, scores: np.ndarray, child: np.ndarray) -> None:
         """Design and scores are centred. Swapping leaves the child share as it is, so the first column gives it."""
+        share = TOWARDS_MIXED * _child_share(scores[:, 0], child)
+        design, scores = _discount_children(design, child, share), _discount_children(scores, child, share)
         self._design, self._dof = design, len(design) - 1
         self._cross = design.T @ scores
         self._total = np.maximum((scores**2).sum(axis=0), 1e-200)

@@ -26,14 +26,20 @@ def matching(features: pl.DataFrame, pattern: str) -> list[str]:
 
 
 def well_observed(features: pl.DataFrame, names: Sequence[str], settings: LearningSettings) -> pl.DataFrame:
-    """Those features, less each modality of which a segment has too little, and less segments left with none."""
-    needed = pl.when(pl.col("feature").str.ends_with(WORDS)).then(settings.min_words).otherwise(settings.min_seen_s)
+    """Those features, less each modality of which a segment has too little, and less segments left with none.
+
+    Speech has no share of the time, so its coverage is multiplied by its words: a dozen must not weigh as a thousand.
+    """
+    is_words = pl.col("feature").str.ends_with(WORDS)
+    needed = pl.when(is_words).then(settings.min_words).otherwise(settings.min_seen_s)
     amounts = features.filter(pl.col("feature").is_in(matching(features, AMOUNTS)))
     enough = amounts.filter(pl.col("value") >= needed)
+    weights = enough.select(*SEGMENT, "modality", weight=pl.when(is_words).then("value").otherwise(1).cast(pl.Float32))
     wanted = features.filter(pl.col("feature").is_in(names))
     # Synchrony and the like have no amount of their own, and stand with the rest of their segment.
     is_personal = pl.col("modality").str.contains("^(child|therapist)_")
-    personal = wanted.filter(is_personal).join(enough, on=[*SEGMENT, "modality"], how="semi")
+    personal = wanted.filter(is_personal).join(weights, on=[*SEGMENT, "modality"])
+    personal = personal.with_columns(pl.col("coverage") * pl.col("weight")).drop("weight")
     return pl.concat([personal, wanted.filter(~is_personal).join(enough, on=SEGMENT, how="semi")])
 
 

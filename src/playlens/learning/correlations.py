@@ -1,9 +1,11 @@
 """Each feature's correlation with one scale, and the best weighted pair of features."""
 
+import math
 from typing import Any
 
 import numpy as np
 import polars as pl
+from threadpoolctl import threadpool_limits
 
 from playlens.learning.cohort import Cohort
 from playlens.learning.resampling import correlation, p_value, q_values, swapped
@@ -12,18 +14,29 @@ from playlens.learning.scaling import Scaling
 from playlens.tables.learning import FEATURE_CORRELATIONS
 
 FEWEST_CHILDREN = 5
-SINGLE_SWAPS = 4999  # a small p has to survive the correction for a thousand features
+SWAPS_AT_ONCE = 2000
+SWAPS_PER_FEATURE = 30  # so that one feature's p can be small enough to survive the correction for all of them
+ENOUGH_MATCHES = 20
 PAIR_SWAPS = 199
 LEADERS = 5  # the strongest single features, each of which is tried with every other feature
 MOST_ALIKE = 0.95  # two features more correlated than this are one feature
 
 
+def _p_values(sample: Sample, scores: np.ndarray) -> np.ndarray:
+    """Two-sided. A feature is swapped against until it has been matched often enough to know its p, or to the limit."""
+    deviations = np.nan_to_num(sample.values - np.nanmean(sample.values, axis=0))
+    unit_length = (deviations / np.maximum(np.linalg.norm(deviations, axis=0), 1e-200)).T
+    matched, tried = np.ones((2, len(unit_length)))  # the real scores count as one try, and match themselves
+    for seed in range(math.ceil(SWAPS_PER_FEATURE * len(unit_length) / SWAPS_AT_ONCE)):
+        if (unsure := matched < ENOUGH_MATCHES).any():
+            products = unit_length[unsure] @ swapped(sample, scores, SWAPS_AT_ONCE, seed)
+            matched[unsure] += np.round(p_value(np.abs(products)) * (SWAPS_AT_ONCE + 1)) - 1
+            tried[unsure] += SWAPS_AT_ONCE
+    return matched / tried
+
+
 def _singles(sample: Sample, scores: np.ndarray) -> list[dict[str, Any]]:
-    seen = np.isfinite(sample.values)
-    deviations = np.where(seen, sample.values - Scaling.fit(sample.values, sample.coverage).centre, 0)
-    unit_length = deviations / np.maximum(np.linalg.norm(deviations, axis=0), 1e-200)
-    p = p_value(np.abs(unit_length.T @ swapped(sample, scores, SINGLE_SWAPS)))
-    rows = []
+    seen, p, rows = np.isfinite(sample.values), _p_values(sample, scores), []
     for column, feature in enumerate(sample.features):
         observed = seen[:, column]
         if len(np.unique(sample.child_codes[observed])) >= FEWEST_CHILDREN:
@@ -72,6 +85,7 @@ def _pair(sample: Sample, scores: np.ndarray) -> dict[str, Any]:
     }
 
 
+@threadpool_limits.wrap(1)
 def correlate(scale: str, cohort: Cohort) -> pl.DataFrame:
     """Strongest first. A feature that is constant, or seen in too few children, has no row."""
     sample, scores = cohort.sample, cohort.targets

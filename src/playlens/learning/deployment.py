@@ -11,6 +11,7 @@ from playlens.learning.blend import Model
 from playlens.learning.card import model_card, verdict
 from playlens.learning.cohort import SEGMENT, Cohort, matching, to_sample, well_observed
 from playlens.learning.names import DEPLOYED
+from playlens.learning.sample import Sample
 from playlens.learning.validation import validate
 from playlens.tables.inputs import TOP_SCORE
 from playlens.tables.learning import CPTI_PREDICTIONS, REGRESSOR_SCORES, REGRESSOR_WEIGHTS, REGRESSORS
@@ -87,12 +88,10 @@ def _model_numbers(segments: pl.DataFrame, weights: pl.DataFrame, validation: st
 
 
 def _predict_scale(
-    regressor: dict[str, Any], weights: pl.DataFrame, segments: pl.DataFrame, features: pl.DataFrame
+    regressor: dict[str, Any], weights: pl.DataFrame, segments: pl.DataFrame, observed: Sample
 ) -> pl.DataFrame:
-    # A model of made-up children says nothing of real ones, nor the other way round.
-    segments = segments.filter(pl.col("simulated") == regressor["simulated"])
     models = [Model.from_json(text) for text in weights["model"]]
-    sample = to_sample(segments, features, models[0].features)
+    sample = observed.columns(models[0].features)
     numbers = _model_numbers(segments, weights, regressor["validation"])
     estimates, known = np.empty((3, len(sample))), np.zeros(len(sample), bool)
     for number, model in enumerate(models):
@@ -107,7 +106,8 @@ def _predict_scale(
         beats_baseline=regressor["beats_baseline"],
         out_of_fold=(weights["held_out"] != "").to_numpy()[numbers],
     )
-    return CPTI_PREDICTIONS.conform(found.filter(known))
+    # A model of made-up children says nothing of real ones, nor the other way round.
+    return CPTI_PREDICTIONS.conform(found.filter(known, simulated=regressor["simulated"]))
 
 
 def predict(
@@ -122,7 +122,9 @@ def predict(
         return CPTI_PREDICTIONS.empty()
     features = well_observed(features, matching(features, DEPLOYED), settings)
     segments = features.select(SEGMENT).unique().join(sessions, on="session_id").sort(SEGMENT)
+    read = {name for text in weights.filter(held_out="")["model"] for name in Model.from_json(text).features}
+    observed = to_sample(segments, features, sorted(read))
     by_scale = weights.partition_by("scale", as_dict=True)
     trained = [row for row in regressors.iter_rows(named=True) if (row["scale"],) in by_scale]
-    found = [_predict_scale(row, by_scale[row["scale"],], segments, features) for row in trained]
+    found = [_predict_scale(row, by_scale[row["scale"],], segments, observed) for row in trained]
     return pl.concat([CPTI_PREDICTIONS.empty(), *found]).sort(*SEGMENT, "scale")

@@ -1,7 +1,9 @@
 """`playlens.evaluate`: the study's validation, on any table."""
 
+import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -15,7 +17,7 @@ from playlens.learning.validation import validate
 from playlens.problems import PlaylensError
 
 FEWEST_GROUPS = 5
-LIMITS = {"rows": 20_000, "features": 2_000, "groups": 1_000}
+LIMITS = {"rows": 20_000, "features": 2_000, "groups": 1_000, "rows times features times groups": 10**9}
 
 
 class TableError(PlaylensError, ValueError):
@@ -29,10 +31,20 @@ def _shared_gaps(values: np.ndarray) -> np.ndarray:
     return np.array([f"{shared.index(pattern)}" if pattern in shared else "" for pattern in patterns])
 
 
+def _to_polars(table: Any) -> pl.DataFrame:
+    if isinstance(table, pl.LazyFrame):
+        return table.collect()
+    if table is None or isinstance(table, str | PathLike):
+        raise TableError(f"the table must be a Polars or pandas data frame, and is a {type(table).__name__}")
+    if hasattr(table, "iloc"):  # pandas lets a column mix text and numbers, and Polars does not
+        table = table.astype({name: "string" for name, cells in table.items() if str in set(map(type, cells))})
+    return pl.DataFrame(table)
+
+
 def table_to_sample(
     table: Any, target: str, group: str, modalities: Mapping[str, Sequence[str]] | None = None
 ) -> tuple[Sample, np.ndarray]:
-    frame = table.collect() if isinstance(table, pl.LazyFrame) else pl.DataFrame(table)
+    frame = _to_polars(table)
     named = {feature: name for name, features in (modalities or {}).items() for feature in features}
     if absent := [column for column in (target, group, *named) if column not in frame.columns]:
         raise TableError(f"the table has no column {absent[0]!r}")
@@ -47,12 +59,13 @@ def table_to_sample(
     if unnamed := (groups.fill_nan(None) if groups.dtype.is_float() else groups).null_count():
         raise TableError(f"{unnamed} scored rows have no {group!r}, so they cannot be left out with their group")
     sizes = {"rows": len(groups), "features": len(features), "groups": groups.n_unique()}
+    sizes["rows times features times groups"] = math.prod(sizes.values())
     for what, limit in LIMITS.items():
         if sizes[what] > limit:
             raise TableError(f"the table has {sizes[what]:,} {what}, and the limit is {limit:,}")
     if sizes["groups"] < FEWEST_GROUPS:
         raise TableError(
-            f"{target!r} is scored for {sizes['groups']} of {group!r}; at least {FEWEST_GROUPS} are needed"
+            f"{target!r} is scored for {sizes['groups']} values of {group!r}; at least {FEWEST_GROUPS} are needed"
         )
     values, child = numeric.filter(scored).select(features).to_numpy(), np.array(groups.cast(pl.String).to_list())
     modality = np.array([named.get(feature, "") for feature in features]) if named else _shared_gaps(values)

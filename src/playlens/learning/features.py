@@ -158,4 +158,4 @@ def summarise_segments(
         rows += [row for role in PEOPLE for row in _body_rows(role, spans, face_affect, flow, movement)]
     schema = {name: dtype for name, dtype in SEGMENT_FEATURES.schema.items() if name != "session_id"}
     found = pl.DataFrame(rows, schema=schema, orient="row")
-    return found.filter(pl.col("segment_no").is_in(numbers)).sort("segment_no", "feature")
+    return found.filter(pl.col("segment_no").is_in(numbers), pl.col("value").is_finite()).sort("segment_no", "feature")

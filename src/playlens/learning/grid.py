@@ -68,7 +68,7 @@ def _classification(scale: str, sample: Sample, classes: np.ndarray, inputs: Inp
         columns = swapped(sample, classes, SWAPS)
         for (learner, modalities), predicted in predict_held_out(sample, classes, classifiers(), inputs).items():
             score = accuracy_score(sample, classes, predicted == classes, p_of_hits(columns, predicted))
-            yield score.row(scale, learner, modalities, pooling)
+            yield score.with_spreads(predicted, classes).row(scale, learner, modalities, pooling)
 
 
 def score_grid(scale: str, cohort: Cohort, settings: LearningSettings) -> pl.DataFrame:

@@ -28,9 +28,9 @@ def _strata(sample: Sample, sizes: np.ndarray, first_rows: np.ndarray) -> list[n
     return [stratum for each in np.unique(caseload) for stratum in _by_size(np.flatnonzero(caseload == each), sizes)]
 
 
-def swapped(sample: Sample, scores: np.ndarray, count: int) -> np.ndarray:
+def swapped(sample: Sample, scores: np.ndarray, count: int, seed: int = 0) -> np.ndarray:
     """The scores as the first column, then `count` columns in which children have taken each other's."""
-    rng, child = np.random.default_rng(0), sample.child_codes
+    rng, child = np.random.default_rng(seed), sample.child_codes
     sizes, order = np.bincount(child), np.argsort(child, kind="stable")
     starts = np.cumsum(sizes) - sizes
     donor = np.tile(np.arange(len(sizes))[:, None], count + 1)
@@ -39,6 +39,10 @@ def swapped(sample: Sample, scores: np.ndarray, count: int) -> np.ndarray:
     # A donor with more or fewer rows is stretched to fit, in order. With equally many, row meets row.
     place = np.argsort(order) - starts[child]
     along = (place[:, None] + rng.uniform(0.001, 0.999, donor.shape)[child]) / sizes[child, None]
+    # Half are handed over backwards, or a course that all children's scores share would survive every swap.
+    backwards = rng.random(donor.shape) < 0.5
+    backwards[:, 0] = False
+    along = np.where(backwards[child], 1 - along, along)
     return scores[order[starts[donor[child]] + (along * sizes[donor[child]]).astype(np.intp)]]
 
 

@@ -26,7 +26,7 @@ class Sample:
     features: list[str]
     modality: np.ndarray  # of each feature
     values: np.ndarray  # NaN where not observed
-    coverage: np.ndarray
+    coverage: np.ndarray  # how much lies behind each value; only its ratio to the feature's usual coverage counts
     child: np.ndarray
     unit: np.ndarray  # who is left out in turn: the child, or the therapist
 

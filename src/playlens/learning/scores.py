@@ -1,7 +1,7 @@
 """How held-out predictions are scored."""
 
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import asdict, dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 
@@ -25,11 +25,17 @@ class Score:
     r: float | None = None
     predicted_mean: float | None = None
     predicted_sd: float | None = None
+    scored_mean: float | None = None
+    scored_sd: float | None = None
 
     @property
     def beats_baseline(self) -> bool:
         is_better = self.value < self.baseline if self.metric == "mse" else self.value > self.baseline
         return is_better and self.p_value is not None and self.p_value < SIGNIFICANCE
+
+    def with_spreads(self, predicted: np.ndarray, scored: np.ndarray) -> Self:
+        spreads = replace(self, predicted_mean=float(predicted.mean()), predicted_sd=float(predicted.std()))
+        return replace(spreads, scored_mean=float(scored.mean()), scored_sd=float(scored.std()))
 
     def row(self, target: str, learner: str, modalities: str, pooling: str) -> dict[str, Any]:
         """For model_scores."""
@@ -55,9 +61,7 @@ def regression_score(sample: Sample, scores: np.ndarray, predicted: np.ndarray, 
         p_value=p,
         # Leaving a high scorer out lowers the mean, which by itself would make r strongly negative.
         r=correlation(predicted - fold_means(sample, scores), scores),
-        predicted_mean=float(predicted.mean()),
-        predicted_sd=float(predicted.std()),
-    )
+    ).with_spreads(predicted, scores)
 
 
 def accuracy_score(sample: Sample, classes: np.ndarray, hits: np.ndarray, p: float | None) -> Score:

@@ -43,10 +43,8 @@ def predict_held_out(
     most_rows: int = MOST_TRAINING_ROWS,
 ) -> dict[tuple[str, str], np.ndarray]:
     """Predictions by learner and by named choice of features. Scaling and imputation are fitted in each fold."""
-    chosen, trainable = (
-        {name: sample.positions(features) for name, features in inputs.items()},
-        sample.thinned(most_rows),
-    )
+    chosen = {name: sample.positions(features) for name, features in inputs.items()}
+    trainable = sample.thinned(most_rows)
     predicted = {(learner, name): np.empty_like(targets) for learner in learners for name in inputs}
     with threadpool_limits(1), config_context(assume_finite=True, skip_parameter_validation=True):
         for strangers, test in sample.folds():

@@ -119,6 +119,13 @@ CPTI_PREDICTIONS = Table(
     group=GROUP,
 )
 
+_POINTS_OR_CLASSES = "CPTI points; for classes, low is 0, medium 1 and high 2"
+_SPREADS = [
+    _number("predicted_mean", "Mean of the held-out predictions. NULL for diagnosis.", _POINTS_OR_CLASSES),
+    _number("predicted_sd", "Their standard deviation.", _POINTS_OR_CLASSES, 0),
+    _number("scored_mean", "Mean of the raters' scores of the same segments.", _POINTS_OR_CLASSES),
+    _number("scored_sd", "Their standard deviation.", _POINTS_OR_CLASSES, 0),
+]
 _SCORE_COLUMNS = [
     Column("target", pl.String, "A CPTI scale, or diagnosis."),
     Column("task", pl.String, "Scores, or classes of them.", values=("regression", "classification")),
@@ -137,8 +144,7 @@ _SCORE_COLUMNS = [
     _number("baseline", "The metric for guessing the mean, or the commonest class.", "that of value", 0),
     _share("p_value", "How often scores swapped between children were matched as well."),
     _Q_VALUE,
-    _number("predicted_mean", "Mean of the held-out predictions, for regression.", POINTS),
-    _number("predicted_sd", "Their standard deviation.", "CPTI points", 0),
+    *_SPREADS,
     _N_CHILDREN,
     _N_SEGMENTS,
     _SIMULATED,
@@ -222,35 +228,27 @@ EMOTION_COUNTS = View(
         Column("emotion", pl.String, "The expression."),
         Column("faces", pl.Int64, "Faces seen with it.", "count"),
         _share("share", "Its share of the role's faces."),
-    ],
-    """
-    SELECT split_part(feature, '_', 1) AS role, split_part(feature, '_', 3) AS emotion, sum(value)::BIGINT AS faces,
-           sum(value) / sum(sum(value)) OVER (PARTITION BY split_part(feature, '_', 1)) AS share
-    FROM segment_features
-    WHERE modality IN ('child_face', 'therapist_face') AND ends_with(feature, '_count')
-    GROUP BY feature ORDER BY role, faces DESC, emotion
-    """,
-)
-
-PREDICTION_SPREAD = View(
-    "prediction_spread",
-    "Mean and spread of each model's held-out predictions, beside those of the raters' scores.",
-    [
-        SCALE,
-        *(c for c in _SCORE_COLUMNS if c.name in ("learner", "modalities", "predicted_mean", "predicted_sd")),
-        _number("scored_mean", "Mean of the raters' scores.", POINTS),
-        _number("scored_sd", "Their standard deviation.", "CPTI points"),
         _SIMULATED,
     ],
     """
-    WITH per_segment AS (
-        SELECT scale, simulated, avg(score) AS score FROM cpti_labels JOIN sessions USING (session_id)
-        GROUP BY scale, simulated, session_id, segment_no
-    ), scored AS (
-        SELECT scale, simulated, avg(score) AS scored_mean, stddev_pop(score) AS scored_sd FROM per_segment GROUP BY ALL
+    WITH counted AS (
+        SELECT split_part(feature, '_', 1) AS role, split_part(feature, '_', 3) AS emotion, simulated,
+               sum(value)::BIGINT AS faces
+        FROM segment_features JOIN sessions USING (session_id)
+        WHERE modality IN ('child_face', 'therapist_face') AND ends_with(feature, '_count') GROUP BY ALL
     )
-    SELECT scale, learner, modalities, predicted_mean, predicted_sd, scored_mean, scored_sd, scored.simulated
-    FROM model_scores JOIN scored ON target = scale AND model_scores.simulated = scored.simulated
-    WHERE predicted_mean IS NOT NULL ORDER BY scale, learner, modalities
+    SELECT role, emotion, faces, faces / sum(faces) OVER (PARTITION BY role, simulated) AS share, simulated
+    FROM counted ORDER BY simulated, role, faces DESC, emotion
+    """,
+)
+
+_SPREAD_COLUMNS = [*(c for c in _SCORE_COLUMNS if c.name in ("task", "learner", "modalities", "pooling")), *_SPREADS]
+PREDICTION_SPREAD = View(
+    "prediction_spread",
+    "Mean and spread of each model's held-out predictions, beside those of the raters' scores.",
+    [SCALE, *_SPREAD_COLUMNS, _SIMULATED],
+    f"""
+    SELECT target AS scale, {", ".join(column.name for column in _SPREAD_COLUMNS)}, simulated
+    FROM model_scores WHERE predicted_mean IS NOT NULL ORDER BY ALL
     """,
 )

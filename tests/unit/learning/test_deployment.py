@@ -113,10 +113,18 @@ def test_simulated_sessions_never_train_beside_real_ones(study):
     assert (summary["simulated"], summary["n_children"], predictions.height) == (False, 1, 0)
 
 
-def test_a_poorly_covered_modality_pulls_less(study):
-    glimpsed = study["features"].with_columns(coverage=pl.when(of_child("C13")).then(0.02).otherwise("coverage"))
-    spreads = [
-        np.ptp(run(study, features=rows)[2].filter(of_child("C13"))["predicted"].to_numpy())
-        for rows in (study["features"], glimpsed)
-    ]
-    assert spreads[1] < spreads[0] / 3
+@pytest.mark.parametrize(
+    "thinned",
+    [
+        {"coverage": pl.when(of_child("C13")).then(0.02).otherwise("coverage")},
+        {"value": pl.when(of_child("C13"), pl.col("feature").str.ends_with("words")).then(1).otherwise("value")},
+    ],
+)
+def test_a_poorly_covered_modality_pulls_less_and_widens_the_interval(study, thinned):
+    settings = LearningSettings(permutations=99, min_words=1)
+    usual, thin = (
+        run(study, settings, features=rows)[2].filter(of_child("C13"))
+        for rows in (study["features"], study["features"].with_columns(**thinned))
+    )
+    assert np.ptp(thin["predicted"].to_numpy()) < np.ptp(usual["predicted"].to_numpy()) / 3
+    assert (thin["upper"] - thin["predicted"]).min() > (usual["upper"] - usual["predicted"]).max()

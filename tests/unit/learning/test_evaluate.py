@@ -37,7 +37,9 @@ def test_a_row_per_learner_against_the_mean_of_the_other_children():
 def test_pandas_nulls_and_unscored_rows_give_the_same_result():
     unscored = SMALL.head(3).with_columns(score=pl.lit(None, pl.Float64))
     other = pl.concat([unscored, SMALL]).fill_nan(None).rename({"child_id": "who"}).with_columns(remark=pl.lit("a"))
-    assert_frame_equal(playlens.evaluate(other.to_pandas(), "score", group="who"), playlens.evaluate(SMALL, "score"))
+    other = other.to_pandas().astype({"remark": object})
+    other.loc[0, "remark"] = 7
+    assert_frame_equal(playlens.evaluate(other, "score", group="who"), playlens.evaluate(SMALL, "score"))
 
 
 @pytest.mark.parametrize("signal", SIGNALS)
@@ -58,6 +60,16 @@ def test_a_bend_is_found():
     assert selected(table)["r"] > 0.9
 
 
+def test_a_wild_value_does_not_hide_its_feature():
+    table = feature_table(2, children=30, width=8).with_columns(score=pl.col("feature_7"))
+    assert selected(table.with_columns(table["feature_7"].scatter([3, 40], [1e6, -1e3])))["r"] > 0.7
+
+
+def test_a_course_that_every_child_follows_is_found():
+    table = feature_table(2, children=12, width=8, rows=(3, 3)).with_columns(score=pl.int_range(3).over("child_id"))
+    assert selected(table.with_columns(pl.col("feature_7") / 10 + pl.col("score")))["beats_baseline"]
+
+
 def test_more_features_than_rows():
     table = feature_table(3, children=12, width=120).with_columns(score=1e6 * pl.col("feature_100"))
     assert selected(table)["r"] > 0.9
@@ -74,6 +86,7 @@ def test_useless_columns_do_no_harm_and_alone_claim_nothing():
 @pytest.mark.parametrize(
     ("table", "cause"),
     [
+        ("scores.csv", "must be a Polars or pandas data frame"),
         (SMALL.drop("score"), "no column 'score'"),
         (SMALL.with_columns(score=pl.lit("high")), "must be numeric"),
         (SMALL.select("child_id", "score"), "no numeric column"),

@@ -3,13 +3,14 @@ import numpy as np
 import polars as pl
 import pytest
 from scipy import stats
-from support.cohorts import study_tables, table
+from support.cohorts import feature_table, study_tables, table
 
 from playlens.config.learning import LearningSettings
 from playlens.learning.agreement import icc, rater_agreement
 from playlens.learning.cohort import Cohort
 from playlens.learning.correlations import correlate
 from playlens.learning.diagnosis import predict_diagnoses
+from playlens.learning.evaluation import table_to_sample
 from playlens.learning.grid import score_grid
 from playlens.tables.learning import EMOTION_COUNTS, MODEL_SCORES, PREDICTION_SPREAD
 
@@ -75,6 +76,13 @@ def test_correlations_are_pearsons_and_only_real_ones_survive_correction(study):
     assert noise["p_value"].min() < 0.01 and noise["q_value"].min() > 0.05
 
 
+def test_one_real_feature_among_a_thousand_survives_correction():
+    sample, scores = table_to_sample(feature_table(0, 0.8, "single", children=20, width=1000), "score", "child_id")
+    found = correlate("anger", Cohort(sample, scores, simulated=True, shortfall="no pair is wanted"))
+    assert found.filter(pl.col("q_value") < 0.05)["feature"].to_list() == ["feature_999"]
+    assert 0.02 < (found["p_value"] < 0.05).mean() < 0.08
+
+
 def test_the_best_pair_of_noise_looks_good_only_on_the_rows_that_chose_it(study):
     real, noise = (correlate(s, cohort(study, s)).filter(kind="pair").row(0, named=True) for s in ("pleasure", "anger"))
     assert "valence" in real["feature"] and real["r"] > 0.6 and real["p_value"] < 0.05
@@ -124,6 +132,7 @@ def test_the_views_give_their_declared_columns(study, grid):
     happy = features.filter(feature="child_face_happy_count")["value"].sum()
     assert counts.filter(role="child", emotion="happy")["faces"].item() == happy
     assert counts["share"].sum() == pytest.approx(2)
-    assert spread.height == 46 and spread["scored_mean"][0] == pytest.approx(
-        labels.filter(scale="pleasure")["score"].mean()
-    )
+    assert spread["task"].value_counts(sort=True).rows() == [("classification", 63), ("regression", 46)]
+    scores = labels.filter(scale="pleasure")["score"]
+    means = dict(spread.select("task", "scored_mean").rows())
+    assert means == pytest.approx({"regression": scores.mean(), "classification": (scores // 2).mean()})
