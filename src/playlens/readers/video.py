@@ -42,7 +42,7 @@ def _frames(
     container: InputContainer, stream: VideoStream, part: Part, slot: Slot, from_s: float
 ) -> Iterator[av.VideoFrame]:
     # Elsewhere a packet's timestamp is not that of its picture, or a picture said to be unreferenced may not be.
-    may_skip = stream.codec_context.name == "h264" and container.format.name != "avi" and not part.interlaced
+    may_skip = stream.cctx.name == "h264" and container.format.name != "avi" and not part.interlaced
     earliest: dict[Hashable, float] = {}
     started = False
     for packet in packets(container, stream):
@@ -53,7 +53,7 @@ def _frames(
             needed = t_s >= from_s - _ROUNDING_S and t_s < earliest.get(slot(t_s), math.inf)
             if needed:
                 earliest[slot(t_s)] = t_s
-            stream.codec_context.skip_frame = "DEFAULT" if needed else "NONREF"
+            stream.cctx.skip_frame = "DEFAULT" if needed else "NONREF"
         yield from decode(stream, packet)
     yield from decode(stream, None)
 

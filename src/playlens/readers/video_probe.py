@@ -63,14 +63,14 @@ def open_video(path: Path) -> Iterator[tuple[InputContainer, VideoStream]]:
     # A playlist that is named like a video must not make FFmpeg fetch anything.
     options = {"protocol_whitelist": "file"}
     try:
-        container = av.open(f"file:{path}", container_options=options, metadata_errors="replace")
+        container = av.open(f"file:{path}", container_options=options)
     except av.FFmpegError as error:
         raise InputError(path, f"cannot be read as a video: {error.strerror}") from error
     with container:
         stream = container.streams.best("video")
-        if not isinstance(stream, VideoStream) or stream.codec_context is None:
+        if not isinstance(stream, VideoStream) or stream.cctx is None:
             raise InputError(path, "holds no video that can be decoded")
-        stream.codec_context.thread_count = 1
+        stream.cctx.thread_count = 1
         yield container, stream
 
 
@@ -85,7 +85,7 @@ def packets(container: InputContainer, stream: VideoStream) -> Iterator[av.Packe
 def decode(stream: VideoStream, packet: av.Packet | None) -> list[av.VideoFrame]:
     """The frames that a packet releases; a damaged one releases none. None drains the decoder."""
     try:
-        return stream.codec_context.decode(packet)
+        return stream.cctx.decode(packet)
     except av.FFmpegError:
         return []
 
@@ -98,7 +98,7 @@ def timestamp(item: av.Packet | av.VideoFrame, stream: VideoStream) -> float | N
 def seek(container: InputContainer, stream: VideoStream, stamp_s: float) -> bool:
     """Moves to a key frame near a timestamp, if the file allows it."""
     try:
-        container.seek(int(stamp_s / (stream.time_base or 1)), stream=stream)
+        container.seek(int(stamp_s / float(stream.time_base or 1)), stream=stream)
     except av.FFmpegError:
         return False
     return True
@@ -138,13 +138,13 @@ def _check_length(path: Path, seconds: float) -> None:
 
 def _probe_part(path: Path, start_s: float) -> Part:
     with open_video(path) as (container, stream):
-        if stream.width * stream.height > MAX_PIXELS:
-            raise InputError(path, f"the picture is {stream.width}x{stream.height}, and the limit is 8K")
+        if stream.cctx.width * stream.cctx.height > MAX_PIXELS:
+            raise InputError(path, f"the picture is {stream.cctx.width}x{stream.cctx.height}, and the limit is 8K")
         first = _first_frame(path, container, stream)
         origin_s = timestamp(first, stream) or 0.0
         promised_s = _promised_s(container, stream, origin_s)
         fps = float(stream.average_rate or stream.guessed_rate or 25)
-        size = (round(first.width * (stream.sample_aspect_ratio or 1)), first.height)
+        size = (round(first.width * float(stream.sample_aspect_ratio or 1)), first.height)
     _check_length(path, start_s + promised_s)
     # Only a file that is cut short, or gives no length, has to be read from its start.
     stamps = packet_stamps(path, origin_s + promised_s - _TAIL_S) if promised_s > 2 * _TAIL_S else []

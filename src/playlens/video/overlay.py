@@ -102,12 +102,12 @@ def render_clip(
     with replacing(out) as scratch, av.open(str(scratch), "w", "mp4", options={"movflags": "faststart"}) as clip:
         stream = clip.add_stream("libx264", rate=fps, options={"preset": "veryfast", "crf": "23"})
         waiting = [] if samples is None else _add_sound(clip, samples)
-        stream.codec_context.time_base = stream.time_base = Fraction(1, 1000)
+        stream.cctx.time_base = stream.time_base = Fraction(1, 1000)
         written = 0
         for written, (t_s, rgb) in enumerate(read_frames(paths, first_s, last_s, _MAX_FPS), 1):
             frame = av.VideoFrame.from_ndarray(draw(rgb, tracks, t_s + offset_s, blur_faces, max_side), "rgb24")
             if written == 1:
-                stream.width, stream.height = frame.width, frame.height
+                stream.cctx.width, stream.cctx.height = frame.width, frame.height
             frame.pts, frame.time_base = max(round((t_s - first_s) * 1000), 0), Fraction(1, 1000)
             clip.mux(stream.encode(frame))
         if not written:
