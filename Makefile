@@ -30,4 +30,5 @@ install: .venv/installed
 	$(PYTHON) -c 'import sys; sys.exit("playlens needs Python 3.11 or later: make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install -c constraints.txt -e ".[dev]"
+	$(BIN)/python -m pip install -c constraints.txt --no-deps emotiefflib
 	touch $@

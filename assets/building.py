@@ -114,7 +114,8 @@ def build(target: Target, step: Step, cores: int) -> None:
     except Exception as error:
         expected = isinstance(error, PlaylensError | OSError)
         # Another library's message may quote a transcript, so only its kind is kept where analysts read.
-        cause = target.store.study.shorten(error) if expected else f"{step.name} stopped on {type(error).__name__}"
+        unexpected = f"{step.name} stopped on {type(error).__name__}, which its run in Dagster's UI explains"
+        cause = target.store.study.shorten(error) if expected else unexpected
         _fail(target, step, [cause], lasting=isinstance(error, InputError))
         partition.findings[stale[0]] = Findings(
             [Check(READABLE if expected else "the step ran", False, "error", cause)]

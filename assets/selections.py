@@ -13,6 +13,12 @@ _PURPOSES: dict[Scope, tuple[str, str]] = {
     "study": ("publish_study", "The tables that span sessions, and the warehouse."),
 }
 
+
+def logging_from(level: str) -> dict:
+    """For the console alone. Dagster's UI shows every event."""
+    return {"loggers": {"console": {"config": {"log_level": level}}}}
+
+
 JOBS = {
     scope: dg.define_asset_job(
         name,
@@ -20,6 +26,7 @@ JOBS = {
             *(t.name for step in GRAPH.of(scope) for t in step.tables), *[WAREHOUSE, REPORTS] * (scope == "study")
         ),
         description=description,
+        config=logging_from("ERROR"),
         tags={SCOPE_TAG: scope},
     )
     for scope, (name, description) in _PURPOSES.items()

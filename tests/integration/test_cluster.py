@@ -16,7 +16,7 @@ from playlens.store.manifests import Store
 
 redis = pytest.importorskip("redis")
 pytest.importorskip("dagster_celery")
-_INITDB = shutil.which("initdb") or max(map(str, Path("/usr/lib/postgresql").glob("*/bin/initdb")), default=None)
+_INITDB = max(map(str, Path("/usr/lib/postgresql").glob("*/bin/initdb")), default=shutil.which("initdb"))
 pytestmark = pytest.mark.skipif(not (_INITDB and shutil.which("redis-server")), reason="needs PostgreSQL and Redis")
 
 

@@ -114,7 +114,7 @@ def all_ended(processes):
     return all(map(has_ended, processes))
 
 
-def wait_until(condition, seconds=600):
+def wait_until(condition, seconds=300):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "the condition never came true"

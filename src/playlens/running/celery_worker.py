@@ -17,4 +17,6 @@ if __name__ == "__main__":
     # A thread, because Celery's own child processes may not start the processes that decode the cameras.
     pool = ["--pool=threads", "--concurrency=1"]
     name = f"--hostname=playlens-{os.getpid()}@{socket.gethostname()}"
-    app.worker_main(["worker", *pool, name, f"--queues={QUEUE}", "--without-mingle", "--without-gossip"])
+    app.worker_main(
+        ["worker", *pool, name, f"--queues={QUEUE}", "--without-mingle", "--without-gossip", "--loglevel=info"]
+    )

@@ -7,7 +7,7 @@ from pathlib import Path
 import dagster as dg
 
 from playlens.assets.graph import GRAPH
-from playlens.assets.selections import JOBS
+from playlens.assets.selections import JOBS, logging_from
 from playlens.assets.to_dagster import SESSIONS
 from playlens.definitions import defs
 from playlens.planning.planner import Planner, Work, work_for
@@ -15,8 +15,6 @@ from playlens.resources.instance import open_instance
 from playlens.resources.workbench import CORES_TAG
 from playlens.store.manifests import Store
 from playlens.study import Study
-
-_QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 
 
 @cache
@@ -42,7 +40,7 @@ def execute(study: Study, work: Work, cores: int) -> str | None:
         if work.scope == "session":
             instance.add_dynamic_partitions(str(SESSIONS.name), [work.key])
         result = _job(JOBS[work.scope].name, frozenset(work.assets)).execute_in_process(
-            _QUIET, instance, work.key or None, raise_on_error=False, tags={CORES_TAG: str(cores)}
+            logging_from("CRITICAL"), instance, work.key or None, raise_on_error=False, tags={CORES_TAG: str(cores)}
         )
     errors = [event.step_failure_data.error for event in result.get_step_failure_events()]
     if result.success:
