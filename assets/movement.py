@@ -8,7 +8,9 @@ from playlens.assets.declare import Uses, session_asset, study_asset
 from playlens.assets.jobs import SessionJob, StudyJob
 from playlens.config import Settings
 from playlens.readers.capture_clips import find_clips
+from playlens.readers.details import read_details
 from playlens.tables.movement import (
+    CAPTURE_SOURCE,
     MOVEMENT,
     MOVEMENT_BY_LABEL,
     MOVEMENT_CODES,
@@ -30,7 +32,12 @@ def _clip_files(root: Path) -> list[Path]:
 
 
 @session_asset(
-    MOVEMENT, POSITIONS, version=1, inputs=("captures",), uses=_feature_settings, needs=("captures", "skeleton_tracks")
+    MOVEMENT,
+    POSITIONS,
+    version=2,
+    inputs=("captures", "details"),
+    uses=_feature_settings,
+    needs=("captures", "skeleton_tracks"),
 )
 def movement(
     job: SessionJob, skeleton_tracks: pl.DataFrame, silhouettes: pl.DataFrame, videos: pl.DataFrame
@@ -41,7 +48,8 @@ def movement(
     settings = job.settings.movement
     captures = {role: read_capture(path, settings.capture) for role, path in job.files.captures.items()}
     job.report(*(problem for capture in captures.values() for problem in capture.problems))
-    return session_movement(captures, skeleton_tracks, silhouettes, videos, settings)
+    offset_s = read_details(job.files.details).offsets.get(CAPTURE_SOURCE, 0.0)
+    return session_movement(captures, skeleton_tracks, silhouettes, videos, settings, offset_s)
 
 
 @session_asset(SYNCHRONY, version=1, uses=lambda s: Uses(settings=[s.movement.synchrony]), needs=("movement",))
@@ -67,7 +75,7 @@ def room_use(job: SessionJob, positions: pl.DataFrame, segments: pl.DataFrame) -
 _LEARNED = (MOVEMENT_MODEL, MOVEMENT_WEIGHTS, MOVEMENT_BY_LABEL, MOVEMENT_SCORES)
 
 
-@study_asset(*_LEARNED, version=1, uses=_feature_settings, files=_clip_files)
+@study_asset(*_LEARNED, version=2, uses=_feature_settings, files=_clip_files)
 def movement_model(job: StudyJob) -> tuple[pl.DataFrame, ...]:
     clips, problems = find_clips(job.root, job.is_forgotten)
     job.report(*problems)

@@ -43,7 +43,8 @@ class Skeleton:
     rate_hz: float
     length: Floats | float  # standing height in the points' unit; in a picture it changes from frame to frame
     up: Floats
-    facing: Floats | None = None  # in a picture: 1 when the person faces right, -1 left, NaN when neither
+    # In a picture: 1 when the person faces right, -1 left, NaN when neither. In 3D: -1 if the axes are mirrored.
+    facing: Floats | float = 1.0
 
     @property
     def is_flat(self) -> bool:

@@ -4,11 +4,12 @@ import numpy as np
 import polars as pl
 
 from playlens.movement.body import MASS
-from playlens.movement.series import Flags, Floats, Indices, Runs, dot, norm
+from playlens.movement.series import Flags, Floats, Runs, dot, norm
 
 LOWEST_RATE_HZ = 15
 LONGEST_S = 0.45
 SHORTEST_S = 0.12  # a joint that jumps from one frame to the next makes a briefer burst than any gesture
+SHORTEST_REACH = 0.06  # body lengths; a depth sensor's joints twitch by a few centimetres
 REVERSAL_S = 0.1  # the energy of a jab drops to nothing for a moment as it turns back
 SURROUNDINGS_S = 3.0
 FOOT_OF_PEAK = 0.1  # a burst ends at this share of its peak, or strong bursts would all seem long
@@ -30,7 +31,8 @@ def impulsiveness(energy: Floats, velocities: Floats, rate_hz: float, threshold:
     starts, stops = above.starts[np.append(True, apart)], above.stops[np.append(apart, True)]
     frames, burst = Runs(starts, stops, len(energy)).members
     lengths = stops - starts
-    peaks = frames[np.lexsort((-energy[frames], burst))][np.cumsum(lengths) - lengths]
+    firsts = np.cumsum(lengths) - lengths
+    peaks = frames[np.lexsort((-energy[frames], burst))][firsts]
 
     duration_s = lengths / rate_hz
     near = starts[1:] - stops[:-1] < LONGEST_S * rate_hz
@@ -38,12 +40,17 @@ def impulsiveness(energy: Floats, velocities: Floats, rate_hz: float, threshold:
     # Next to a gap, neither the burst's length nor what led to it is known.
     lead = round(BEFORE_S * rate_hz)
     unknown = np.append(0, np.cumsum(np.pad(np.isnan(energy), lead, constant_values=True)))
+    at_peak = velocities[..., peaks]
+    leader = np.nan_to_num(MASS[:, None] * dot(at_peak, at_peak)).argmax(axis=0)  # the joint with most energy
+    path = np.cumsum(np.nan_to_num(velocities[leader[burst], :, frames].T), axis=1) / rate_hz
+    reach = norm(np.maximum.reduceat(path, firsts, axis=1) - np.minimum.reduceat(path, firsts, axis=1))
     is_impulse = (
         (duration_s >= SHORTEST_S)
         & (duration_s <= LONGEST_S)
         & (rival < RIVAL * energy[peaks])
         & (unknown[stops + 2 * lead] == unknown[starts])
-        & _sets_off(velocities, np.maximum(starts - lead, 0), peaks)
+        & (reach >= SHORTEST_REACH)
+        & _sets_off(velocities[leader, :, np.maximum(starts - lead, 0)].T, velocities[leader, :, peaks].T)
     )
     mean_energy = np.bincount(burst, energy[frames]) / lengths
     result[frames] += np.where(is_impulse, mean_energy / duration_s, 0)[burst]
@@ -60,10 +67,7 @@ def _stands_out(energy: Floats, rate_hz: float, threshold: float) -> Flags:
     return energy > frame.select(level).to_series().to_numpy()
 
 
-def _sets_off(velocities: Floats, before: Indices, peaks: Indices) -> Flags:
-    """Whether the joint with most energy at the peak was at rest before the burst, or went another way."""
-    at_peak = velocities[..., peaks]
-    leader = np.nan_to_num(MASS[:, None] * dot(at_peak, at_peak)).argmax(axis=0)
-    now, earlier = velocities[leader, :, peaks].T, velocities[leader, :, before].T
+def _sets_off(earlier: Floats, now: Floats) -> Flags:
+    """From its velocities: whether a joint was at rest before the burst, or went another way."""
     turned = dot(now, earlier) < SAME_DIRECTION * norm(now) * norm(earlier)
     return turned | (norm(earlier) < FROM_REST * norm(now))

@@ -7,8 +7,9 @@ import numpy as np
 import polars as pl
 
 from playlens.config.movement import CaptureSettings, MovementSettings
-from playlens.movement.body import ANKLES, HEAD, HIPS, SHOULDERS, Skeleton, standing_height
+from playlens.movement.body import Skeleton, standing_height
 from playlens.movement.features import feature_frame, skeleton_features
+from playlens.movement.orientation import handedness, up_direction
 from playlens.movement.series import Floats
 from playlens.problems import InputError
 from playlens.readers.capture import Capture, read_capture
@@ -40,8 +41,8 @@ def capture_skeleton(capture: Capture, settings: CaptureSettings) -> Skeleton:
     length = standing_height(sample)
     if not length > 0:
         raise InputError(capture.path, "never shows both ends of a limb, so the body's size is unknown")
-    up = _up_axis(sample, settings.up_axis)
-    return Skeleton(_without_holds(capture.points, capture.rate_hz), capture.rate_hz, length, up)
+    points = _without_holds(capture.points, capture.rate_hz)
+    return Skeleton(points, capture.rate_hz, length, up_direction(sample, settings.up_axis), handedness(sample, length))
 
 
 def capture_features(capture: Capture, skeleton: Skeleton, settings: MovementSettings) -> pl.DataFrame:
@@ -58,15 +59,6 @@ def metres_per_unit(capture: Capture, length: float, settings: CaptureSettings) 
         return METRES_PER_UNIT[settings.unit]
     candidates = (capture.metres_per_unit or np.nan, 1.0, 0.01, 0.001)
     return next((unit for unit in candidates if HUMAN_HEIGHT_M[0] <= length * unit <= HUMAN_HEIGHT_M[1]), np.nan)
-
-
-def _up_axis(points: Floats, chosen: str) -> Floats:
-    if chosen != "auto":
-        return np.eye(3)["xyz".index(chosen[-1])] * (-1 if chosen[0] == "-" else 1)
-    rises = (points[HEAD] - points[SHOULDERS], points[SHOULDERS] - points[HIPS], points[HIPS] - points[ANKLES])
-    upright = sum(np.nansum(rise, axis=(0, 2)) for rise in rises)
-    axis = np.argmax(np.abs(upright))
-    return np.eye(3)[axis] * np.sign(np.asarray(upright)[axis])
 
 
 def _without_holds(points: Floats, rate_hz: float) -> Floats:

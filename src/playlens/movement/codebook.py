@@ -9,7 +9,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from playlens.movement.dictionaries import encode
 from playlens.movement.series import Floats
-from playlens.movement.timeline import PAIR, best_sources, last_moment, on_grid, spans
+from playlens.movement.timeline import PAIR, by_kind, capture_serves, last_moment, on_grid, spans
 from playlens.tables.movement import INTERCEPT, MOVEMENT_CODES, MOVEMENT_MODEL, SUMMARY_FEATURES
 
 RATE_HZ = 10.0
@@ -78,11 +78,14 @@ def session_codes(
     dictionaries = from_table(model)
     found = []
     for role in PAIR if dictionaries else ():
-        series = feature_series(best_sources(movement, role))
+        captured, filmed = map(feature_series, by_kind(movement, role))
         for span in spans(segments, last_moment(movement)):
-            codes, coverages = _segment_codes(series, span.frames(RATE_HZ), dictionaries)
+            frames = span.frames(RATE_HZ)
+            in_3d = capture_serves(captured["speed"][frames], filmed["speed"][frames])
+            codes, coverages = _segment_codes(captured if in_3d else filmed, frames, dictionaries)
             rows = [(name, codes[name], coverages[name]) for name in codes]
-            if codes:
+            # The SVM has seen only capture. Video shows less of any movement, and it would call nearly all of it sad.
+            if codes and in_3d:
                 # Features that are not seen at all count against the coverage of a score.
                 seen = sum(coverages.values()) / sum(len(each.atoms) for each in dictionaries.values())
                 rows += [(f"score_{label}", score, seen) for label, score in label_scores(codes, weights).items()]

@@ -6,7 +6,7 @@ import polars as pl
 from playlens.config.movement import SynchronySettings
 from playlens.movement.series import Floats
 from playlens.movement.synchrony import measure_synchrony
-from playlens.movement.timeline import PAIR, best_sources, last_moment, on_grid, spans
+from playlens.movement.timeline import PAIR, by_kind, capture_serves, last_moment, on_grid, spans
 from playlens.tables.movement import SYNCHRONY
 
 # Fixed, so that strengths compare between sessions whatever recorded them.
@@ -31,17 +31,21 @@ def session_synchrony(
     }
     found = []
     for signal, rows in signals.items():
-        people = [best_sources(rows, role) for role in PAIR]
-        if not all(person["value"].count() for person in people):
+        if not all(rows.filter(role=role)["value"].count() for role in PAIR):
             continue
         rate_hz = GRID_HZ[signal]
-        pair = np.vstack([on_grid(_apart(person, overlaps), ["value"], rate_hz, last_s) for person in people])
+        apart = _apart(rows, overlaps)
+        people = [
+            np.vstack([on_grid(own, ["value"], rate_hz, last_s) for own in by_kind(apart, role)]) for role in PAIR
+        ]
         for span in spans(segments, last_s):
             frames = span.frames(rate_hz)
-            observed = np.isfinite(pair[:, frames]).all(axis=0).sum()
+            stretches = (person[:, frames] for person in people)
+            pair = np.array([in_3d if capture_serves(in_3d, in_2d) else in_2d for in_3d, in_2d in stretches])
+            observed = np.isfinite(pair).all(axis=0).sum()
             coverage = observed / max(frames.stop - frames.start, 1)
             row = {"segment_no": span.segment_no, "signal": signal, "coverage": coverage}
-            found.append(row | _measured(pair[:, frames], rate_hz, settings))
+            found.append(row | _measured(pair, rate_hz, settings))
     return pl.DataFrame(found, schema=SYNCHRONY.schema)
 
 

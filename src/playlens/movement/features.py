@@ -73,8 +73,9 @@ def _hand_features(skeleton: Skeleton, velocities: Floats) -> dict[str, Floats]:
     if not skeleton.is_flat and rate_hz >= 2 * rhythm.ARC_CUTOFF_HZ:
         trembling = [velocity for (velocity,) in derivatives(rhythm.ARC_CUTOFF_HZ, 1)]
         arc_length = rhythm.spectral_arc_length(trembling, rate_hz, resting)
+    paths = [Path(*stages) for stages in derivatives(PATH_CUTOFF_HZ, 2)]
     return {
-        **path_qualities([Path(*stages) for stages in derivatives(PATH_CUTOFF_HZ, 2)], rate_hz, resting),
-        **rhythm.periodicity(list(velocities), rate_hz, resting),
+        **path_qualities(paths, rate_hz, resting),
+        **rhythm.periodicity(list(velocities), [path.velocity for path in paths], rate_hz, resting),
         "spectral_arc_length": arc_length,
     }

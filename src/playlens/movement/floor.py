@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from playlens.movement.body import HIPS, Skeleton, middle
+from playlens.movement.orientation import level_axes
 from playlens.movement.series import Floats
 from playlens.movement.timeline import PAIR
 from playlens.tables.movement import CAPTURE_SOURCE
@@ -14,16 +15,20 @@ FOCAL_LENGTH = 0.8  # of the picture's longer side, which is a view 64 degrees w
 VIEW_CELLS = 12  # along each side of the picture
 STEADY_ROWS = 5
 CAPTURE_RATE_HZ = 5
+SAME_VERTICAL = np.cos(np.radians(20))
+TALLER = 2.5  # by more than this, the other capture is in another unit
 
 
 def capture_positions(skeletons: Mapping[str, Skeleton]) -> Iterator[pl.DataFrame]:
-    """Of the hips. Two captures of one session are taken to share their axes and unit."""
+    """Of the hips. Two captures of one session are taken to share their origin, unless their axes or units differ."""
     if "child" not in skeletons:
         return
     child = skeletons["child"]
     for role, skeleton in skeletons.items():
+        if skeleton.up @ child.up < SAME_VERTICAL or not 1 / TALLER < skeleton.length / child.length < TALLER:
+            continue
         frames = np.arange(0, skeleton.points.shape[-1], max(round(skeleton.rate_hz / CAPTURE_RATE_HZ), 1))
-        x, y = middle(skeleton.points[..., frames], HIPS)[child.up == 0] / child.length
+        x, y = level_axes(child.up) @ middle(skeleton.points[..., frames], HIPS) / child.length
         rows = pl.DataFrame({"t_s": frames / skeleton.rate_hz, "x": x, "y": y}).drop_nans()
         yield rows.with_columns(view_cell=pl.lit(None, pl.Int32), source=pl.lit(CAPTURE_SOURCE), role=pl.lit(role))
 

@@ -95,12 +95,12 @@ def _shoulder_width(points: Floats) -> Floats:
     return norm(points[SHOULDERS[0]] - points[SHOULDERS[1]])
 
 
-def leaning(points: Floats, up: Floats, facing: Floats | None) -> Floats:
+def leaning(points: Floats, up: Floats, facing: Floats | float) -> Floats:
     """The trunk's angle from upright in degrees, within the plane that divides left from right."""
     trunk = middle(points, SHOULDERS) - middle(points, HIPS)
-    if facing is None:
+    if points.shape[1] == 3:
         left = points[SHOULDERS[0]] - points[SHOULDERS[1]] + points[HIPS[0]] - points[HIPS[1]]
-        forward = np.cross(left, up[:, None], axis=0)
+        forward = facing * np.cross(left, up[:, None], axis=0)
         # Lying on one side, a body has no forward lean.
         ahead = ratio(dot(trunk, forward), norm(forward), 0.3 * norm(left))
     else:

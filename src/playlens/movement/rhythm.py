@@ -10,6 +10,8 @@ from playlens.movement.series import Flags, Floats, Windows, norm, ratio
 
 HOP_S = 0.5
 PERIOD_WINDOW_S = 6.0  # the longest period is half of this
+SPED_UP = 3
+SLOW_FROM_S = 2.5
 SHORTEST_PERIOD_S = 0.2
 CLEAR_PERIOD_FROM = 0.25
 LAGS_PER_S = 50
@@ -18,15 +20,28 @@ ARC_FLOOR = 0.05  # the spectrum ends where it stays below this share of its pea
 _BATCH = 1000
 
 
-def periodicity(velocities: Sequence[Floats], rate_hz: float, resting_speed: float) -> dict[str, Floats]:
-    """Sethares and Staley's projection on to each period, for the hand whose velocity varies most in the window."""
+def periodicity(
+    velocities: Sequence[Floats], smoothed: Sequence[Floats], rate_hz: float, resting_speed: float
+) -> dict[str, Floats]:
+    """Sethares and Staley's projection on to each period, for the hand whose velocity varies most in the window.
+
+    A window long enough for slow rhythms would miss brief ones. So slow ones are sought apart, in the `smoothed`
+    velocities played faster.
+    """
+    share, period_s = _periods(velocities, rate_hz, resting_speed)
+    slow_share, slow_period_s = _periods(smoothed, SPED_UP * rate_hz, resting_speed) * [[1], [SPED_UP]]
+    is_slow = (slow_period_s > SLOW_FROM_S) & (slow_share > share)
+    share, period_s = np.where(is_slow, [slow_share, slow_period_s], [share, period_s])
+    return {"periodicity": share, "period_s": np.where(share >= CLEAR_PERIOD_FROM, period_s, np.nan)}
+
+
+def _periods(velocities: Sequence[Floats], rate_hz: float, resting_speed: float) -> Floats:
     step = max(int(rate_hz / 15), 1)
 
     def measure(samples: Floats, inside: Flags) -> list[Floats]:
         return _best_period(samples, inside, rate_hz / step)
 
-    share, period_s = _of_livelier_hand(velocities, rate_hz, PERIOD_WINDOW_S, WINDOW_S, step, measure, resting_speed, 2)
-    return {"periodicity": share, "period_s": np.where(share >= CLEAR_PERIOD_FROM, period_s, np.nan)}
+    return _of_livelier_hand(velocities, rate_hz, PERIOD_WINDOW_S, WINDOW_S, step, measure, resting_speed, 2)
 
 
 def spectral_arc_length(velocities: Sequence[Floats], rate_hz: float, resting_speed: float) -> Floats:

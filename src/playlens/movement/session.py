@@ -22,6 +22,7 @@ def session_movement(
     silhouettes: pl.DataFrame,
     videos: pl.DataFrame,
     settings: MovementSettings,
+    capture_offset_s: float = 0.0,
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     if captures and CAPTURE_SOURCE in videos["camera"]:
         raise PlaylensError(f"a camera is named {CAPTURE_SOURCE}, which is the name of motion capture; rename it")
@@ -32,10 +33,10 @@ def session_movement(
         .with_columns(source=pl.lit(CAPTURE_SOURCE), role=pl.lit(role))
         for role, skeleton in skeletons.items()
     ]
-    return (
-        _stacked(MOVEMENT, [*captured, *track_features(tracks, silhouettes, settings)]),
-        _stacked(POSITIONS, [*capture_positions(skeletons), *camera_positions(tracks, videos)]),
-    )
+    on_the_clock = pl.col("t_s") + pl.when(source=CAPTURE_SOURCE).then(capture_offset_s).otherwise(0)
+    movement = _stacked(MOVEMENT, [*captured, *track_features(tracks, silhouettes, settings)])
+    positions = _stacked(POSITIONS, [*capture_positions(skeletons), *camera_positions(tracks, videos)])
+    return movement.with_columns(on_the_clock), positions.with_columns(on_the_clock)
 
 
 def _stacked(table: Table, parts: Iterable[pl.DataFrame]) -> pl.DataFrame:

@@ -14,6 +14,7 @@ from playlens.problems import PlaylensError
 Z_LIMIT = 10
 LEAST_SHARE = 1 / 6  # of a window in which both must be observed
 LEAST_PAIRS = 5
+LIMIT_SAMPLES = 10_000_000  # in all windows together, which bounds the memory
 FEW_SURROGATES = 20
 BLOCK_WINDOWS = 5  # shorter blocks would put a jump into most windows, which lowers the surrogates' strength
 
@@ -69,7 +70,7 @@ def measure_synchrony(
     seed: int = 0,
 ) -> Synchrony:
     """How closely two series of one length and rate follow each other. NaN or null marks a moment to leave out."""
-    first, second = np.asarray(a, float), np.asarray(b, float)
+    first, second = _numbers(a), _numbers(b)
     if first.ndim != 1 or first.shape != second.shape:
         raise SeriesError(f"two series of one length are needed, not shapes {first.shape} and {second.shape}")
     windowing = Windowing.of(rate_hz, lag_s, window_s, step_s)
@@ -77,6 +78,8 @@ def measure_synchrony(
         raise SeriesError(
             f"the series last {len(first) / rate_hz:g} s, less than window_s plus lag_s ({window_s + lag_s:g} s)"
         )
+    if (samples := ((len(first) - windowing.span) // windowing.step + 1) * windowing.span) > LIMIT_SAMPLES:
+        raise SeriesError(f"the windows hold {samples:,} samples, more than {LIMIT_SAMPLES:,}; raise step_s")
     fixed, second = _Windows(_standardised(first), windowing), _standardised(second)
 
     def compare(series: Floats) -> _Outcome:
@@ -90,6 +93,13 @@ def measure_synchrony(
     shuffled = [compare(second[_shuffled_blocks(len(second), windowing, random)]) for _ in range(surrogates)]
     lead_s = float(lags_s[np.nanargmax(real.by_lag)])
     return Synchrony(real.strength, lead_s, *_z_scores(real, shuffled), len(real.by_window), lags_s, real.by_lag)
+
+
+def _numbers(series: ArrayLike) -> Floats:
+    try:
+        return np.ma.filled(np.asanyarray(series, float), np.nan)
+    except (TypeError, ValueError) as error:
+        raise SeriesError("a series must hold numbers, with NaN or None where nothing was observed") from error
 
 
 def _standardised(series: Floats) -> Floats:

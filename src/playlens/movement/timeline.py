@@ -58,11 +58,15 @@ def resample(t_s: Floats, values: Floats, grid: Floats, rate_hz: float) -> Float
     return np.where(np.isnan(between), held, between)
 
 
-def best_sources(rows: pl.DataFrame, role: str) -> pl.DataFrame:
-    """A person's capture if there is one, otherwise the cameras. The two are not on one scale."""
-    own = rows.filter(pl.col("role") == role)
-    captured = own.filter(pl.col("source") == CAPTURE_SOURCE)
-    return captured if captured.height else own
+def by_kind(rows: pl.DataFrame, role: str) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """A person's rows from capture, and those from cameras. The two are not on one scale, so are never pooled."""
+    own, is_captured = rows.filter(pl.col("role") == role), pl.col("source") == CAPTURE_SOURCE
+    return own.filter(is_captured), own.filter(~is_captured)
+
+
+def capture_serves(captured: Floats, filmed: Floats) -> bool:
+    """Whether capture speaks for a stretch of one series: it does unless the cameras saw over twice as much."""
+    return bool(2 * np.isfinite(captured).sum() >= max(np.isfinite(filmed).sum(), 1))
 
 
 def on_grid(rows: pl.DataFrame, columns: list[str], rate_hz: float, last_s: float) -> Floats:

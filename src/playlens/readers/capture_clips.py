@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 
 from playlens.problems import Problem
@@ -16,7 +17,7 @@ FOLDER = "clips"
 class Clip:
     path: Path
     label: str
-    group: str  # the person or action that validation keeps together: the sub-folder, or the name up to its first _
+    group: str  # the person or action that validation keeps together: the sub-folder, or the first part of the name
 
 
 def _plain(name: str) -> str:
@@ -32,7 +33,7 @@ def _possible_children(path: Path, label_folder: Path) -> list[str]:
 
 def find_clips(root: Path, is_forgotten: Callable[[str], bool] = lambda _: False) -> tuple[list[Clip], list[Problem]]:
     """The clips in name order, and what else lies among them. A forgotten child's files are in neither."""
-    clips, problems = [], []
+    found, problems = [], []
     try:
         for folder in visible_entries(root / FOLDER):
             entries = visible_entries(folder) if folder.is_dir() else [folder]
@@ -43,8 +44,17 @@ def find_clips(root: Path, is_forgotten: Callable[[str], bool] = lambda _: False
                     cause = f"was left out; a labelled clip is a motion-capture file in {FOLDER}/<label>/"
                     problems.append(Problem(path, cause, severity="warn"))
                     continue
-                group = path.stem.partition("_")[0] if path.parent == folder else path.parent.name
-                clips.append(Clip(path, _plain(folder.name), _plain(group).casefold()))
+                found.append((path, folder))
     except OSError as error:
         problems.append(Problem(Path(error.filename or root), f"cannot be listed: {error.strerror}", severity="warn"))
-    return clips, problems
+    return _grouped(found), problems
+
+
+def _grouped(found: Sequence[tuple[Path, Path]]) -> list[Clip]:
+    """A beginning that all names share, such as the study's, tells no group from another."""
+    parts = {path: _plain(path.stem).casefold().split("_") for path, folder in found if path.parent == folder}
+    shared = sum(1 for _ in takewhile(lambda words: len(set(words)) == 1, zip(*parts.values(), strict=False)))
+    groups = {path: "".join(words[shared : shared + 1]) for path, words in parts.items()}
+    return [
+        Clip(path, _plain(folder.name), groups.get(path, _plain(path.parent.name).casefold())) for path, folder in found
+    ]

@@ -63,7 +63,7 @@ SKELETON_COLUMNS = (
     _measure("leaning_speed", "Rate of change of leaning.", "degrees per second", low=None),
     _index("directness", "Chord over path length for the hands. NULL when they rest."),
     _index("periodicity", "Share of the hands' movement that repeats with the best period."),
-    _measure("period_s", "That period, where the share is at least 0.25.", "seconds"),
+    _measure("period_s", "That period, up to 9 s, where the share is at least 0.25.", "seconds"),
     _measure(
         "impulsiveness",
         "Mean energy over duration during a lone short burst, otherwise 0. NULL under 15 samples a second.",
@@ -90,7 +90,7 @@ SUMMARY_FEATURES = tuple(
 )
 
 # Not held to the span of the videos: a capture may outlast them.
-_T_S = Column("t_s", pl.Float64, "Time on the session's clock. A capture starts at 0.", "seconds")
+_T_S = Column("t_s", pl.Float64, "Time on the session's clock.", "seconds")
 _SOURCE = Column("source", pl.String, f"A camera's name, or '{CAPTURE_SOURCE}'.")
 _COVERAGE = Column("coverage", pl.Float32, "Share of the segment that the value rests on.", "0 to 1", low=0, high=1)
 
@@ -193,7 +193,7 @@ MOVEMENT_CODES = Table(
         Column("feature", pl.String, "<role>_<movement feature>_atom<number>, or <role>_score_<label>."),
         _measure(
             "value",
-            "The atom's mean coefficient over the segment's windows, or the SVM's score for the label.",
+            "The atom's mean coefficient over the segment's windows, or, for capture, the SVM's score for the label.",
             "none",
             low=None,
         ),

@@ -65,6 +65,16 @@ def test_a_known_period(period_s):
     assert found["periodicity"][MIDDLE].min() > 0.9
 
 
+@pytest.mark.parametrize("step", [1, 20])
+@pytest.mark.parametrize("period_s", [3.5, 5.0, 8.0])
+def test_a_slow_period(period_s, step):
+    t = clock(40, RATE / step)
+    found = features_of(swing_arm(standing(len(t)), "left", 1 + 0.5 * np.sin(2 * np.pi * t / period_s)), RATE / step)
+    middle = (t > 10) & (t < 30)
+    assert found["period_s"][middle] == pytest.approx(period_s, rel=0.04)
+    assert found["periodicity"][middle].min() > 0.85
+
+
 def test_wandering_has_little_periodicity():
     found = features_of(with_hand(*np.random.default_rng(0).normal(0, 0.005, (3, len(T))).cumsum(axis=1)), RATE)
     assert found["periodicity"][MIDDLE].max() < 0.3
@@ -134,6 +144,7 @@ def test_a_single_burst(jab):
         pytest.param(reach(5, 0.3, 0.3) - reach(5.5, 0.3, 0.3), id="not alone"),
         pytest.param(0.8 * T + reach(5, 0.3, 0.3), id="same direction"),
         pytest.param(0.1 * (T > 5), id="a marker jumps"),
+        pytest.param(reach(5, 0.08, 0.06) - reach(5.1, 0.08, 0.06), id="a joint twitches"),
     ],
 )
 def test_other_bursts_are_not_impulses(path):

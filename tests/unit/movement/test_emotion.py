@@ -7,7 +7,7 @@ from sklearn.model_selection import GridSearchCV
 from support.bodies import clock, dancing, write_tsv
 
 from playlens.config.movement import MovementSettings
-from playlens.movement.codebook import from_table, label_scores, to_table
+from playlens.movement.codebook import from_table, label_scores, session_codes, to_table
 from playlens.movement.dictionaries import encode, learn_atoms
 from playlens.movement.emotion import EmotionClassifier
 from playlens.movement.training import learn_from_clips, score_learners
@@ -80,6 +80,24 @@ def test_clips_are_found_with_their_groups_and_without_a_forgotten_child(tmp_pat
     assert [(clip.label, clip.group) for clip in clips] == [("happy", "c02"), ("happy", "wave"), ("sad", "c010")]
     assert [problem.path.name for problem in problems] == ["loose.bvh", "notes.txt"]
     assert find_clips(tmp_path / "elsewhere") == ([], [])
+
+
+def test_a_beginning_that_all_names_share_is_not_their_group(tmp_path):
+    for name in ("happy/study_1_wave_a.bvh", "happy/study_1_walk_a.bvh", "sad/study_1_wave_b.bvh"):
+        (tmp_path / "clips" / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "clips" / name).touch()
+    assert [clip.group for clip in find_clips(tmp_path)[0]] == ["walk", "wave", "wave"]
+
+
+@pytest.mark.parametrize(("source", "scored"), [("capture", True), ("cam1", False)])
+def test_any_movement_gets_codes_but_only_capture_gets_label_scores(source, scored):
+    clips, labels = rhythms(3)
+    classifier = EmotionClassifier().fit(clips, labels)
+    movement = clips[0].with_columns(source=pl.lit(source), role=pl.lit("child"), speed=1.0)
+    segments = pl.DataFrame({"segment_no": [1], "start_s": [0.0], "end_s": [8.0]})
+    found = session_codes(movement, segments, to_table(classifier.dictionaries_), classifier.weights())["feature"]
+    assert "child_leaning_atom00" in found
+    assert ("child_score_0.4 Hz" in found) == scored
 
 
 def test_too_few_clips_still_give_their_summary_and_say_why_there_is_no_accuracy(tmp_path):

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation
-from support.bodies import UP, clock, dancing, features_of, joint, write_tsv
+from support.bodies import UP, bow, clock, dancing, features_of, joint, standing, write_tsv
 
 import playlens
 from playlens.movement.body import Skeleton, standing_height
@@ -38,6 +38,23 @@ def test_the_unit_and_the_up_axis_of_a_file_are_recognised(tmp_path, axes, per_m
     assert found["leaning"].to_numpy() == pytest.approx(expected["leaning"], abs=0.01)
     assert found["density_m"].to_numpy() == pytest.approx(1.2 * expected["density"], rel=1e-3)
     assert found["kinetic_energy_si"].mean() == pytest.approx(1.2**2 * expected["kinetic_energy"].mean(), rel=1e-3)
+
+
+@pytest.mark.parametrize("turn", [(18, 0, 0), (-25, 40, 0), (50, 20, 130)])
+def test_leaning_is_from_the_true_vertical_when_the_sensor_is_tilted(tmp_path, turn):
+    degrees = np.where(clock(6, 30) < 4, 0, 40)
+    tilted = Rotation.from_euler("xyz", turn, degrees=True).as_matrix() @ bow(standing(180), degrees)
+    found = playlens.movement_features(write_tsv(tmp_path / "take.tsv", 1500 * tilted, 30))
+    assert found["leaning"].gather([30, 170]).to_list() == pytest.approx([0, 40], abs=0.1)
+
+
+@pytest.mark.parametrize("mirror", [1, -1])
+def test_a_lasting_bow_is_neither_taken_for_a_tilt_nor_turned_back_by_mirrored_axes(tmp_path, mirror):
+    points = bow(standing(60), 20)
+    points[[joint("left_knee"), joint("right_knee"), joint("left_wrist"), joint("right_wrist")], 2] += 0.04
+    points[:, 2] *= mirror
+    found = playlens.movement_features(write_tsv(tmp_path / "take.tsv", 1500 * points, 30))
+    assert found["leaning"].to_numpy() == pytest.approx(20, abs=0.1)
 
 
 def test_no_metres_are_claimed_for_an_unknown_unit_until_it_is_set(tmp_path):

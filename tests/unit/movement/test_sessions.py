@@ -1,5 +1,7 @@
 """From the tables of the video pass to movement, synchrony and the use of the room."""
 
+from pathlib import Path
+
 import numpy as np
 import polars as pl
 import pytest
@@ -9,7 +11,8 @@ from playlens.config.movement import MovementSettings
 from playlens.movement.dyad import session_synchrony
 from playlens.movement.room import room_use
 from playlens.movement.session import session_movement
-from playlens.tables.video import FACE_AFFECT, SILHOUETTES
+from playlens.readers.capture import Capture
+from playlens.tables.video import FACE_AFFECT, SILHOUETTES, SKELETON_TRACKS
 
 SETTINGS = MovementSettings()
 VIDEOS = pl.DataFrame({"camera": ["cam1", "cam2"], "width": 1280, "height": 720})
@@ -75,13 +78,18 @@ def test_a_glimpse_keeps_its_silhouette_in_body_lengths(n_rows):
     assert movement["barycentre_motion"].to_list() == [0.25] * n_rows
 
 
-def pair_tracks(therapist_x):
-    def moving(t):
-        points = standing(len(t))
-        random = np.random.default_rng(0)
-        points[:, 0] += 0.02 * np.sin(random.uniform(0.3, 4, (30, 1)) * t + random.uniform(0, 7, (30, 1))).sum(axis=0)
-        return points
+def moving(t):
+    points = standing(len(t))
+    random = np.random.default_rng(0)
+    points[:, 0] += 0.02 * np.sin(random.uniform(0.3, 4, (30, 1)) * t + random.uniform(0, 7, (30, 1))).sum(axis=0)
+    return points
 
+
+def capture_of(points):
+    return Capture(Path("take.tsv"), points, 5, None)
+
+
+def pair_tracks(therapist_x):
     return tracks_of(moving(T), T), tracks_of(moving(T - 1.4), T, "therapist", foot=(therapist_x, 600.0))
 
 
@@ -97,6 +105,23 @@ def test_the_child_leads_in_each_segment_that_is_long_enough():
     assert found["coverage"].to_list() == pytest.approx([1, 1, 0.5, 1], abs=0.01)
     assert found["window_s"].to_list() == [60, None, 60, 40]
     assert found["lead_z"][0] > 2
+
+
+def test_a_capture_is_placed_by_its_offset_and_the_cameras_serve_where_it_is_missing():
+    tracks = pl.concat(pair_tracks(900.0))
+    captures = {"child": capture_of(moving(T[400:] + 1))}
+    movement, _ = session_movement(captures, tracks, SILHOUETTES.empty(), VIDEOS, SETTINGS, capture_offset_s=80)
+    found = session_synchrony(movement, FACE_AFFECT.empty(), tracks, segments((0, 70), (80, 150)), SETTINGS.synchrony)
+    assert found["lead_s"].to_list() == pytest.approx([1.4, 2.4])
+
+
+@pytest.mark.parametrize(("unit", "axes", "distance"), [(1, [0, 1, 2], [2]), (10, [0, 1, 2], []), (1, [2, 0, 1], [])])
+def test_two_captures_have_a_distance_only_if_they_share_unit_and_axes(unit, axes, distance):
+    beside = unit * (standing(50) + np.array([[2], [0], [0]]))[:, axes]
+    captures = {"child": capture_of(standing(50)), "therapist": capture_of(beside)}
+    _, positions = session_movement(captures, SKELETON_TRACKS.empty(), SILHOUETTES.empty(), VIDEOS, SETTINGS)
+    found = room_use(positions, segments((0, None))).filter(feature="distance_mean")
+    assert found["value"].to_list() == pytest.approx(distance)
 
 
 def test_moments_of_overlap_are_left_out():

@@ -67,6 +67,19 @@ def test_identical_series_are_clipped_and_lists_and_nulls_are_taken():
     assert found.strength == pytest.approx(10, abs=1e-6)
 
 
+def test_masked_values_are_left_out():
+    a, b = drifting(500, 0)
+    masked, blanked = np.ma.masked_greater(a, 1), np.where(a > 1, np.nan, a)
+    assert playlens.measure_synchrony(masked, b, 5) == playlens.measure_synchrony(blanked, b, 5)
+
+
+def test_words_and_too_many_windows_are_refused():
+    with pytest.raises(PlaylensError, match="must hold numbers"):
+        playlens.measure_synchrony(["high"] * 500, range(500), 5)
+    with pytest.raises(PlaylensError, match="raise step_s"):
+        playlens.measure_synchrony(*drifting(75_000, 0), 25, step_s=0.04)
+
+
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("level", [3.0, np.nan])
 def test_a_still_or_unseen_person_has_no_synchrony(level):
