@@ -6,6 +6,7 @@ import numpy as np
 from support.fabricated_signals import HEIGHT, WIDTH, joints
 
 FPS = 5
+_BAR_PX_PER_S = 4
 _LIMBS = [(5, 7), (7, 9), (6, 8), (8, 10), (11, 13), (13, 15), (12, 14), (14, 16)]
 _CLOTHES = {"child": (196, 132, 120), "therapist": (110, 136, 128)}
 
@@ -13,7 +14,7 @@ _CLOTHES = {"child": (196, 132, 120), "therapist": (110, 136, 128)}
 def _picture(t_s):
     picture = np.full((HEIGHT, WIDTH, 3), (232, 228, 219), np.uint8)
     picture[250:] = (200, 184, 160)
-    picture[-4:, : round(4 * t_s)] = 60  # a bar that grows by 4 pixels a second tells a test which moment it sees
+    picture[-4:, : round(_BAR_PX_PER_S * t_s)] = 60
     for role, colour in _CLOTHES.items():
         (points,), height = joints(role, np.array([t_s]))
         points = points.round().astype(np.int32)
@@ -21,6 +22,11 @@ def _picture(t_s):
         cv2.polylines(picture, [points[list(limb)] for limb in _LIMBS], False, colour, height // 12, cv2.LINE_AA)
         cv2.circle(picture, points[0].tolist(), height // 12, colour, -1, cv2.LINE_AA)
     return picture
+
+
+def moment_shown(picture):
+    """The time in its file of a picture, read from the dark bar that grows along the bottom."""
+    return (picture[-2, :, 0] < 130).sum() / _BAR_PX_PER_S
 
 
 def add_footage(study, session_id, seconds, name="cam1.avi"):

@@ -11,9 +11,12 @@ from playlens.presenting.play import Lane, Play
 from playlens.presenting.wording import Wording
 from playlens.readers.times import clock
 
-_SIGNED = {"range": [-1.08, 1.08], "tickvals": [-1, 0, 1]}
 _QUOTED_LETTERS = 70
 _QUADRANTS = {"tense": (-1, 1), "excited": (1, 1), "gloomy": (-1, -1), "calm": (1, -1)}
+
+
+def _around_zero(reach: float) -> Spec:
+    return {"range": [-1.08 * reach, 1.08 * reach], "tickvals": [-reach, 0, reach]}
 
 
 def _lane_panel(say: Wording, lane: Lane, timed: bool) -> tuple[str, list[Spec], Spec]:
@@ -31,7 +34,7 @@ def _lane_panel(say: Wording, lane: Lane, timed: bool) -> tuple[str, list[Spec],
             trace["marker"] |= {"size": (4 * alone.cast(pl.Int8)).to_list(), "line": {"width": 0}, "opacity": 1}
         values = {"x": points["t_s"].round(2).to_list(), "y": points["value"].round(3).to_list(), "text": labels}
         traces.append(trace | values | {"hovertemplate": f"%{{text}}<br>{say.term(role)}: %{{y:.2f}}<extra></extra>"})
-    return lane.title, traces, _SIGNED if lane.signed else {"rangemode": "tozero", "nticks": 3}
+    return lane.title, traces, _around_zero(lane.top) if lane.signed else {"rangemode": "tozero", "nticks": 3}
 
 
 def _band(start_s: float, end_s: float, colour: str, **more: object) -> Spec:
@@ -88,7 +91,7 @@ def _affect_points(say: Wording, play: Play, role: str) -> list[Spec]:
 def circumplex(say: Wording, play: Play) -> Part:
     """A circle for each person."""
     traces, notes, circles, axes = [], [], [], {}
-    side = _SIGNED | {"constrain": "domain", "showgrid": False, "showticklabels": False}
+    side = _around_zero(1) | {"constrain": "domain", "showgrid": False, "showticklabels": False}
     for n, role, domain in zip(("", "2"), PEOPLE, ([0, 0.47], [0.53, 1]), strict=True):
         x, y, within = f"x{n}", f"y{n}", {"xref": f"x{n}", "yref": f"y{n}"}
         traces += [trace | {"xaxis": x, "yaxis": y} for trace in _affect_points(say, play, role)]

@@ -76,9 +76,12 @@ def asked_time(visit: Visit) -> float | None:
 
 def panel(visit: Visit, play: Play) -> Part:
     say, t_s = visit.say, asked_time(visit)
+    cameras = list(camera_files(visit.study, play.session_id))
     if play.videos.is_empty():
-        return card(say("Video"), nothing(say("This session has no video. Copy it into the session's folder.")))
-    videos = play.videos.filter(pl.col("camera").is_in(list(camera_files(visit.study, play.session_id))))
+        unprocessed = say("The video has not been processed. The page Study lists what failed.")
+        absent = say("This session has no video. Copy it into the session's folder.")
+        return card(say("Video"), nothing(unprocessed if cameras else absent))
+    videos = play.videos.filter(pl.col("camera").is_in(cameras))
     videos = videos.filter(camera=play.camera) if play.camera else videos
     if videos.is_empty():
         return card(say("Video"), nothing(cautions.video_gone(say)))

@@ -21,19 +21,16 @@ LEAST_COVERAGE = 0.05  # a face glimpsed for a few seconds gives a wild mean, no
 
 def measures(db: Connection, session_ids: list[str]) -> pl.DataFrame:
     """Each person's measures by session: means over its play segments, weighted by how much of each was seen."""
-    # Only a list written out lets DuckDB skip the other sessions' files.
-    sessions = {f"session{n}": session_id for n, session_id in enumerate(session_ids)}
     return fetch(
         db,
-        f"""
+        """
         SELECT session_id, split_part(feature, '_', 1) AS role, regexp_extract(feature, '_(.*)', 1) AS measure,
                weighted_avg(value, coverage) AS value, avg(coverage) AS coverage
         FROM segment_features
-        WHERE session_id IN ({", ".join(f"${name}" for name in sessions)}) AND coverage > 0
-          AND feature IN (SELECT unnest($features::VARCHAR[]))
+        WHERE session_id IN $sessions AND coverage > 0 AND feature IN $features
         GROUP BY ALL ORDER BY ALL""",
         features=[f"{role}_{measure}" for role in PEOPLE for measure in MEASURES],
-        **sessions,
+        sessions=session_ids,
     )
 
 

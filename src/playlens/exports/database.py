@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import duckdb
+import pyarrow
 
 from playlens.exports.datasets import Dataset
 from playlens.store.files import replacing
@@ -12,13 +13,13 @@ from playlens.store.loading import literal
 
 def write_database(datasets: Sequence[Dataset], path: Path) -> None:
     with replacing(path) as scratch, duckdb.connect(config={"autoinstall_known_extensions": False}) as db:
-        db.execute(f"ATTACH {literal(scratch)} AS playlens (STORAGE_VERSION 'v1.0.0'); USE playlens; BEGIN")
+        db.execute(f"ATTACH {literal(scratch)} AS playlens (STORAGE_VERSION 'v1.0.0'); USE playlens")
         for dataset in datasets:
-            batches = dataset.batches()
-            db.from_arrow(next(batches).to_arrow()).create(dataset.name)
-            for batch in batches:
-                db.from_arrow(batch.to_arrow()).insert_into(dataset.name)
+            # One statement for the table, which DuckDB writes out as it goes instead of holding it until a commit.
+            schema = next(dataset.batches()).to_arrow().schema
+            batches = (batch for rows in dataset.batches() for batch in rows.to_arrow().to_batches())
+            db.from_arrow(pyarrow.RecordBatchReader.from_batches(schema, batches)).create(dataset.name)
             comments = [f"TABLE {dataset.name} IS {literal(dataset.description)}"]
             comments += [f'COLUMN {dataset.name}."{each.name}" IS {literal(each.comment)}' for each in dataset.columns]
-            db.execute("; ".join(f"COMMENT ON {comment}" for comment in comments))
-        db.execute("COMMIT; CHECKPOINT playlens")
+            db.execute("; ".join(["BEGIN", *(f"COMMENT ON {comment}" for comment in comments), "COMMIT"]))
+        db.execute("CHECKPOINT playlens")

@@ -4,6 +4,7 @@ import mimetypes
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ import polars as pl
 from pympi.Elan import Eaf, to_string
 
 from playlens.presenting.play import Play
+from playlens.presenting.queries import Connection
 from playlens.presenting.wording import Wording
 from playlens.store.files import write_bytes
 
@@ -72,6 +74,16 @@ def _add_tier(document: Eaf, tier: str, annotations: list[Annotation]) -> None:
         end = min(following, round(1000 * max(each.end_s for each in by_start[start])))
         value = _NOT_IN_XML.sub(" ", " / ".join(each.value for each in by_start[start]))
         document.add_annotation(tier, start, int(max(end, start + 1)), value)
+
+
+@contextmanager
+def faces_at_hand(db: Connection, session_ids: list[str]) -> Iterator[None]:
+    """Hides the view of faces behind a table of these sessions, as each use of the view lists all files."""
+    db.execute("CREATE TEMP TABLE face_affect AS FROM face_affect WHERE session_id IN $ids", {"ids": session_ids})
+    try:
+        yield
+    finally:
+        db.execute("DROP TABLE temp.face_affect")
 
 
 def write_eaf(play: Play, recordings: dict[str, list[Path]], path: Path, with_text: bool) -> None:

@@ -61,13 +61,16 @@ def _gather(selection: Selection, names: Sequence[str], limits: Format) -> Outco
 
 
 def _write_documents(study: Study, selection: Selection, out: Path) -> list[str]:
-    from playlens.exports.elan import write_eaf
+    from playlens.exports.elan import faces_at_hand, write_eaf
 
     found, untimed = find_sessions(study.sessions)[0], 0
-    for session_id in selection.sessions["session_id"]:
-        play, recordings = Play(selection.db, session_id), found[session_id].cameras if session_id in found else {}
-        write_eaf(play, recordings, out / f"{session_id}.eaf", selection.with_text)
-        untimed += play.turns["t_s"].null_count()
+    for _, of_child in selection.sessions.group_by("child_id", maintain_order=True):
+        session_ids = of_child["session_id"].to_list()
+        with faces_at_hand(selection.db, session_ids):
+            for session_id in session_ids:
+                play, cameras = Play(selection.db, session_id), found[session_id].cameras if session_id in found else {}
+                write_eaf(play, cameras, out / f"{session_id}.eaf", selection.with_text)
+                untimed += play.turns["t_s"].null_count()
     remarks = [f"ELAN documents, one for each session: {selection.sessions.height}."]
     return remarks + [f"Turns left out of them for want of a time: {untimed}."] * (untimed > 0)
 

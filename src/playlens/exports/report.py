@@ -6,7 +6,6 @@ from functools import cache
 from pathlib import Path
 
 import jinja2
-import polars as pl
 
 from playlens.presenting import cautions, labels, palette
 from playlens.presenting.peaks import peaks
@@ -43,13 +42,10 @@ def _template() -> jinja2.Template:
     return environment.get_template("report.html")
 
 
-def _top(lane: Lane) -> float:
-    return 1.0 if lane.signed else max(0.01, *pl.concat(lane.points.values())["value"].drop_nulls())
-
-
 def _path(lane: Lane, role: str, span: tuple[float, float]) -> str:
     """An SVG path that lifts the pen over gaps. A point alone is a stroke of no length, which the cap makes a dot."""
-    high, low = _top(lane), -1.0 if lane.signed else 0.0
+    high = lane.top
+    low = -high if lane.signed else 0.0
     strokes, pen_down = [], False
     for t_s, value in lane.points[role].select("t_s", "value").iter_rows():
         if value is not None:
@@ -63,7 +59,7 @@ def render_report(db: Connection, session_id: str, language: str) -> str:
     play, say = Play(db, session_id), Wording(language)
     session = play.session
     lanes = [
-        {"lane": lane, "top": _top(lane), "paths": {role: _path(lane, role, play.span) for role in palette.PEOPLE}}
+        {"lane": lane, "paths": {role: _path(lane, role, play.span) for role in palette.PEOPLE}}
         for lane in play.lanes(say)
     ]
     warnings = fetch(

@@ -72,7 +72,7 @@ def score_key(say: Wording) -> str:
 
 
 def no_scores(say: Wording) -> str:
-    return say("No scores yet. Enter CPTI scores in cpti.csv; estimates follow once enough children have them.")
+    return say("No scores. Enter CPTI scores in cpti.csv. Estimates need enough scored children, and enough observed.")
 
 
 def timeline_key(say: Wording) -> str:

@@ -18,6 +18,7 @@ from playlens.tables.movement import CAPTURE_SOURCE
 
 MOST_STEPS = 300  # along a timeline; more would only draw noise
 EXTREMES = 5
+NEAR_NEUTRAL = 0.15  # such a word is no extreme, even if there are no others
 _OF_PLAY = "session_id = $session AND ($segment IS NULL OR segment_no = $segment)"
 _SEEN = "session_id = $session AND role != 'other' AND t_s >= $start AND t_s < $end"
 
@@ -27,8 +28,14 @@ class Lane(NamedTuple):
 
     title: str
     points: dict[str, pl.DataFrame]  # by role: t_s and value, with a NULL value between points that a gap parts
-    signed: bool = True  # from -1 to 1; otherwise from 0 up
+    signed: bool = True  # around 0; otherwise from 0 up
     joined: bool = True
+
+    @property
+    def top(self) -> float:
+        """The end of its axis. Faces and words seldom near ±1, so half the range is used where that holds them."""
+        reach = max(pl.concat(self.points.values())["value"].drop_nulls().abs(), default=0.0)
+        return (0.5 if reach <= 0.5 else 1.0) if self.signed else max(0.01, reach)
 
 
 @dataclass
@@ -139,7 +146,9 @@ class Play:
     def extreme_words(self, role: str, signal: str, highest: bool) -> list[Row]:
         """The words furthest from neutral on one side, the furthest first."""
         distance = pl.col(signal) if highest else -pl.col(signal)
-        words = self._words.filter(distance > 0, role=role).sort(distance, descending=True, maintain_order=True)
+        words = self._words.filter(distance > NEAR_NEUTRAL, role=role).sort(
+            distance, descending=True, maintain_order=True
+        )
         return words.head(EXTREMES).with_columns(value=signal).to_dicts()
 
     @cached_property

@@ -203,8 +203,13 @@ def _sessions_card(treatment: Treatment, reasons: dict[int, str]) -> Part:
         values = treatment.estimates.filter(measure=scale).select("session_no", pl.col("value").alias(scale))
         rows = rows.join(values, on="session_no", how="left", maintain_order="left")
         columns.append(grid.number(scale, cautions.scale_title(say, scale, scale in guesswork), 1, 100))
-    columns.append(grid.text("unusual", say("Unusual"), 220, tooltipField="unusual"))
-    return parts.card(say("Sessions"), grid.table(say, "sessions", grid.named(say, rows, "status"), columns))
+    note = None
+    if rows.height < trends.FEWEST_SESSIONS:
+        note = say("Unusual sessions are marked once there are {count} sessions.", count=trends.FEWEST_SESSIONS)
+    else:
+        columns.append(grid.text("unusual", say("Unusual"), 220, tooltipField="unusual"))
+    table = grid.table(say, "sessions", grid.named(say, rows, "status"), columns)
+    return parts.card(say("Sessions"), table, note=note)
 
 
 def _facts(say: Wording, sessions: pl.DataFrame) -> Part:

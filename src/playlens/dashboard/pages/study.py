@@ -79,8 +79,11 @@ def _scale_cards(visit: Visit, scales: list[str]) -> list[Part]:
     """Every model tried for one scale, and its correlations."""
     say, scale = visit.say, visit.choice("scale", scales) or scales[0]
     tried = visit.fetch(
-        "FROM model_scores WHERE target = $scale ORDER BY task DESC, learner != 'selected', "
-        "if(metric = 'mse', value, -value), learner, modalities, pooling",
+        # The model in use is one test, whose p needs no correction.
+        """SELECT * REPLACE (coalesce(q_value, if(learner = 'selected', p_value, NULL)) AS q_value),
+                  if(metric = 'mse', baseline - value, value - baseline) AS gain
+           FROM model_scores WHERE target = $scale
+           ORDER BY task DESC, learner != 'selected', gain DESC, learner, modalities, pooling""",
         scale=scale,
     )
     correlations = visit.fetch(
@@ -100,7 +103,7 @@ def _scale_cards(visit: Visit, scales: list[str]) -> list[Part]:
         grid.text("verdict", say("The model is"), 195),
     ]
     correlation_columns = [
-        grid.text("title", say("Feature"), 620, tooltipField="title"),
+        grid.prose("title", say("Feature"), 620),
         grid.number("r", "r", 2),
         grid.number("n", say("Segments")),
         grid.p_value("p_value", "p"),
@@ -111,13 +114,10 @@ def _scale_cards(visit: Visit, scales: list[str]) -> list[Part]:
     too_few = parts.nothing(say("Too few children have scores on this scale. Add more to cpti.csv."))
     luck = say("The best of many is partly luck, so trust only rows whose corrected p is below 0.05.")
     holds = pl.col("q_value") < SIGNIFICANT
-    better = (
-        pl.when(metric="mse").then(pl.col("value") < pl.col("baseline")).otherwise(pl.col("value") > pl.col("baseline"))
-    )
     verdicts = {beats: cautions.verdict(say, beats) for beats in (True, False)}
     tried = grid.named(say, tried, "learner", "pooling", "metric").with_columns(
         modalities=pl.Series([inputs_title(say, each) for each in tried["modalities"]], dtype=pl.String),
-        verdict=tried.select((holds & better).replace_strict(verdicts)).to_series(),
+        verdict=(holds & (pl.col("gain") > 0)).replace_strict(verdicts),
     )
     correlations = correlations.with_columns(
         title=pl.Series([features_title(say, each) for each in correlations["feature"]], dtype=pl.String),

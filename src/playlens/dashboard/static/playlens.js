@@ -178,6 +178,10 @@
       location.reload();
     }
   });
+  // Dash puts the caret back after each change, which a date field refuses with an error.
+  document.addEventListener("focusin", ({ target }) => {
+    if (target.type === "date") target.setSelectionRange = () => {};
+  });
   document.addEventListener("timeupdate", followVideo, true);
   document.addEventListener("error", ({ target }) => target.closest?.("#screen")?.classList.add("failed"), true);
 
