@@ -74,12 +74,14 @@ def main() -> None:
         predict_diagnoses(sessions, children, labels, features, SETTINGS)
 
     sessions, features = (
-        pl.concat(rows.with_columns(pl.col("session_id") + f"{copy}") for copy in range(10))
+        pl.concat(rows.with_columns(pl.col("session_id") + "+" * copy) for copy in range(10))
         for rows in (sessions, features)
     )
     summaries, weights = pl.concat(each.summary for each in trained), pl.concat(each.weights for each in trained)
     with timed(f"predicting ten scales for {sessions.height:,} sessions"):
         predict(sessions, features, summaries, weights, SETTINGS)
+    with timed("diagnosis among those sessions"):
+        predict_diagnoses(sessions, children, labels, features, SETTINGS)
 
 
 if __name__ == "__main__":

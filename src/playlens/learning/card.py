@@ -10,9 +10,9 @@ from playlens.learning.validation import Validation
 def verdict(score: Score, simulated: bool) -> str:
     finding = (
         f"On children it had not seen, its squared error was {1 - score.value / score.baseline:.0%} below that of "
-        f"guessing the mean (p = {score.p_value:.3f})."
+        f"guessing the mean (p = {score.p_value:.2g})."
         if score.beats_baseline
-        else f"It did not clearly beat guessing the mean (p = {score.p_value:.3f}): do not rely on its estimates."
+        else f"It did not clearly beat guessing the mean (p = {score.p_value:.2g}): do not rely on its estimates."
     )
     return "Trained on simulated sessions, and scores only those. " * simulated + finding
 

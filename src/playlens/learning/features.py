@@ -1,7 +1,6 @@
 """Summarises every signal of a session over each of its play segments."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
@@ -9,6 +8,7 @@ import polars as pl
 from playlens.learning.functionals import functionals
 from playlens.learning.moments import Moments, once_per_moment
 from playlens.learning.names import AXES, FLOW_SIGNALS, PEOPLE, POOLED_CLASSES, QUADRANTS, SEEN, WORDS
+from playlens.movement.timeline import Span, spans
 from playlens.tables.face import EMOTIONS
 from playlens.tables.learning import SEGMENT_FEATURES
 from playlens.tables.movement import CAPTURE_SOURCE, SUMMARY_FEATURES
@@ -17,14 +17,8 @@ Summary = tuple[str, float, float]  # name within the modality, value, coverage
 Row = tuple[int, str, str, float, float]  # segment_no, modality, feature, value, coverage
 
 
-@dataclass(frozen=True)
-class Span:
-    segment_no: int
-    start_s: float
-    end_s: float
-
-    def share(self, seconds: float) -> float:
-        return min(1.0, seconds / (self.end_s - self.start_s))
+def _share(span: Span, seconds: float) -> float:
+    return min(1.0, seconds / (span.end_s - span.start_s))
 
 
 def _rows(segment_no: int, modality: str, summaries: Iterable[Summary]) -> Iterator[Row]:
@@ -47,9 +41,9 @@ def _signals(seen: Moments, span: Span, signals: Sequence[str]) -> Iterator[Summ
     for signal in signals:
         values = _observed(seen.rows[signal])
         seen_s = max(seen_s, len(values) * seen.period_s)
-        yield from _summarise(signal, values, span.share(len(values) * seen.period_s))
+        yield from _summarise(signal, values, _share(span, len(values) * seen.period_s))
     if seen_s:
-        yield SEEN, seen_s, span.share(seen_s)
+        yield SEEN, seen_s, _share(span, seen_s)
 
 
 def _expressions(seen: Moments, span: Span) -> Iterator[Summary]:
@@ -57,7 +51,7 @@ def _expressions(seen: Moments, span: Span) -> Iterator[Summary]:
     if seen.rows.is_empty():
         return
     is_class = {emotion: (seen.rows["emotion"] == emotion).to_numpy() for emotion in EMOTIONS}
-    coverage = span.share(seen.rows.height * seen.period_s)
+    coverage = _share(span, seen.rows.height * seen.period_s)
     for emotion, members in is_class.items():
         yield f"{emotion}_count", members.sum(), coverage
         yield f"{emotion}_share", members.mean(), coverage
@@ -69,11 +63,20 @@ def _expressions(seen: Moments, span: Span) -> Iterator[Summary]:
     for name, members in pools.items():
         if count := (members & readable).sum():
             for axis in AXES:
-                yield f"{axis}_in_{name}", affect[axis][members & readable].mean(), span.share(count * seen.period_s)
+                yield f"{axis}_in_{name}", affect[axis][members & readable].mean(), _share(span, count * seen.period_s)
+
+
+def _movement(captured: Moments, filmed: Moments, span: Span) -> Iterable[Summary]:
+    """Two and three dimensions are not on one scale, so capture replaces video, unless video saw over twice as much."""
+    best = {summary[0]: summary for summary in _signals(filmed, span, SUMMARY_FEATURES)}
+    for name, value, coverage in _signals(captured, span, SUMMARY_FEATURES):
+        if name not in best or 2 * coverage >= best[name][2]:
+            best[name] = name, value, coverage
+    return best.values()
 
 
 def _body_rows(
-    role: str, spans: Sequence[Span], faces: pl.DataFrame, flow: pl.DataFrame, movement: pl.DataFrame
+    role: str, timed: Sequence[Span], faces: pl.DataFrame, flow: pl.DataFrame, movement: pl.DataFrame
 ) -> Iterator[Row]:
     faces, flow, movement = (frame.filter(pl.col("role") == role) for frame in (faces, flow, movement))
     is_captured = pl.col("source") == CAPTURE_SOURCE
@@ -82,13 +85,11 @@ def _body_rows(
     flowed = once_per_moment(flow, "camera", pl.col("magnitude").is_not_null())
     captured = once_per_moment(movement.filter(is_captured), "source", completeness)
     filmed = once_per_moment(movement.filter(~is_captured), "source", completeness)
-    for span in spans:
+    for span in timed:
         face, flowing, in_3d, in_2d = (m.between(span.start_s, span.end_s) for m in (looked, flowed, captured, filmed))
         yield from _rows(span.segment_no, f"{role}_face", [*_signals(face, span, AXES), *_expressions(face, span)])
         yield from _rows(span.segment_no, f"{role}_flow", _signals(flowing, span, FLOW_SIGNALS))
-        # Values in two and three dimensions are not on one scale, so capture replaces video and is not pooled with it.
-        moved = {found[0]: found for seen in (in_2d, in_3d) for found in _signals(seen, span, SUMMARY_FEATURES)}
-        yield from _rows(span.segment_no, f"{role}_movement", moved.values())
+        yield from _rows(span.segment_no, f"{role}_movement", _movement(in_3d, in_2d, span))
 
 
 def _speech(utterances: pl.DataFrame, chunks: pl.DataFrame) -> Iterator[Summary]:
@@ -129,15 +130,6 @@ def _copied_rows(synchrony: pl.DataFrame, room_use: pl.DataFrame, movement_codes
             yield from _rows(segment_no, modality, [tuple(summary)])
 
 
-def _spans(play: pl.DataFrame, videos: pl.DataFrame, movement: pl.DataFrame) -> list[Span]:
-    """A segment with no start has no place on the clock, and one with no end runs to the end of the recordings."""
-    ends = [*(videos["offset_s"] + videos["duration_s"]), *movement["t_s"].top_k(1)]
-    if not ends:
-        return []
-    timed = play.select("segment_no", "start_s", pl.col("end_s").fill_null(max(ends)))
-    return [Span(*row) for row in timed.filter(pl.col("end_s") > pl.col("start_s")).rows()]
-
-
 def summarise_segments(
     segments: pl.DataFrame,
     videos: pl.DataFrame,
@@ -154,8 +146,9 @@ def summarise_segments(
     play = segments.filter(pl.col("kind") == "play")
     numbers = play["segment_no"].to_list()
     rows = [*_text_rows(numbers, text_affect, text_chunks), *_copied_rows(synchrony, room_use, movement_codes)]
-    if spans := _spans(play, videos, movement):
-        rows += [row for role in PEOPLE for row in _body_rows(role, spans, face_affect, flow, movement)]
+    if ends := [*(videos["offset_s"] + videos["duration_s"]), *movement["t_s"].top_k(1)]:
+        timed = [*spans(play, max(ends))]
+        rows += [row for role in PEOPLE for row in _body_rows(role, timed, face_affect, flow, movement)]
     schema = {name: dtype for name, dtype in SEGMENT_FEATURES.schema.items() if name != "session_id"}
     found = pl.DataFrame(rows, schema=schema, orient="row")
     return found.filter(pl.col("segment_no").is_in(numbers), pl.col("value").is_finite()).sort("segment_no", "feature")

@@ -103,12 +103,14 @@ def test_segments_take_frames_by_time_and_words_by_number():
     assert (by_name(words)["child_text_lexicon_valence_chunk_mean"], by_name(words)["child_text_words"]) == (0.25, 8)
 
 
-def test_capture_replaces_video_except_for_the_silhouette():
+def test_capture_replaces_video_unless_brief_and_never_for_the_silhouette():
     who = {"role": "child", "t_s": np.arange(0, 50, 0.2)}
     filmed = table("movement", source="a", kinetic_energy=1.0, contraction_2d=0.5, **who)
     captured = table("movement", source="capture", kinetic_energy=3.0, **who)
     found = by_name(summarise(segments=PLAY, movement=pl.concat([filmed, captured])))
     assert (found["child_movement_kinetic_energy_mean"], found["child_movement_contraction_2d_mean"]) == (3, 0.5)
+    glimpse = by_name(summarise(segments=PLAY, movement=pl.concat([filmed, captured.head(20)])))
+    assert glimpse["child_movement_kinetic_energy_mean"] == 1
 
 
 def test_what_is_already_by_segment_is_copied():
