@@ -21,7 +21,7 @@ LIMBS = np.array([(5, 7), (7, 9), (6, 8), (8, 10), (11, 13), (13, 15), (12, 14),
 BONES = np.vstack([LIMBS, [(5, 11), (6, 12), (5, 6), (11, 12)]])
 # Each of the first ten bones as a share of standing height.
 _BONE_SHARES = np.array([0.17, 0.15, 0.17, 0.15, 0.235, 0.225, 0.235, 0.225, 0.30, 0.30])
-_HEAD_RADIUS, _LIMB_WIDTH, _FOOT, _FLESH = 0.075, 0.07, 0.03, 0.04
+_HEAD_RADIUS, _LIMB_WIDTH, _FOOT, _FLESH, _SLIMMEST = 0.075, 0.07, 0.04, 0.04, 0.26
 _SPINE = (HEAD, SHOULDERS, HIPS, KNEES, ANKLES)
 _TO_SPINE = np.array([[(joint in part) / len(part) for joint in range(17)] for part in _SPINE])
 
@@ -62,7 +62,9 @@ class Body:
         outline = np.vstack([points, self.spine[0] - reach, self.spine[0] + reach, points[15:] + np.array([0, _FOOT * self.px])])
         x0, y0 = (np.fmin.reduce(outline) - _FLESH * self.px).tolist()
         x1, y1 = (np.fmax.reduce(outline) + _FLESH * self.px).tolist()
-        return x0, y0, x1, y1
+        # From the side the joints lie in one line, and the body does not.
+        wider, taller = (max(_SLIMMEST * self.px - extent, 0) / 2 for extent in (x1 - x0, y1 - y0))
+        return x0 - wider, y0 - taller, x1 + wider, y1 + taller
 
     def paint(self, mask: Pixels, to_mask: Floats, girth: float = 1.0, value: int = 255) -> Pixels:
         """Draws the body as a figure of rounded limbs; `to_mask` is the affine map from the picture."""

@@ -7,7 +7,7 @@ from playlens.tables.video import SKELETON_TRACKS
 
 _BOX = ["x0", "y0", "x1", "y1"]
 _BLINK_S = 1.05  # a gap this short is always bridged
-_HIDDEN_S, _HIDDEN_SHARE = 10.0, 0.25  # a longer one, only while somebody else covers the way
+_HIDDEN_S, _HIDDEN_SHARE = 1.0, 0.25  # a longer one, only while somebody else covers the way
 
 
 def with_roles(rows: pl.DataFrame, roles: pl.DataFrame) -> pl.DataFrame:

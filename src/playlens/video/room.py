@@ -1,5 +1,6 @@
 """The fixed background: what differs from it, what just stirred, and how the light has changed."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 import cv2
@@ -9,7 +10,8 @@ from playlens.readers.video import Recording, key_pictures
 from playlens.readers.video_picture import Picture, Pixels
 from playlens.video.body import Body, Floats, scaling
 
-_MARGIN = 0.055  # body lengths
+_MARGIN, _ARM = 0.055, 0.5  # body lengths
+_ASKEW = 0.55  # the cosine between a leg and the torso
 _CELLS = 320  # along the longer side
 _SURVEYED = 21
 _BLACK = np.array([16.0, 128.0, 128.0])
@@ -82,18 +84,51 @@ class Room:
         self._stirred = _differs(small, small if self._small is None else self._small, _STIRRED)
         self._small, self._vacated, self._claimed = small, self._claimed, self.blank()
 
-    def claim(self, figure: Pixels, px: float) -> Pixels:
-        """Marks, and returns, all that may belong to a figure: clothes, hands, and the error of its joints."""
+    def reach(self, figure: Pixels, px: float) -> Pixels:
+        """All that may belong to a figure: clothes, hands, and the error of its joints."""
         side = 2 * min(round(_MARGIN * px / self.cell_px), 20) + 1
-        reach = np.asarray(cv2.dilate(figure, np.ones((side, side), np.uint8)))
+        return np.asarray(cv2.dilate(figure, np.ones((side, side), np.uint8)))
+
+    def claim(self, reach: Pixels) -> None:
         cv2.bitwise_or(self._claimed, reach, self._claimed)
-        return reach
 
     def unexplained(self) -> tuple[Pixels, Pixels]:
         """What belongs to nobody and differs from the background or has just moved; and what of that has moved."""
         stirred = cv2.subtract(self._stirred, cv2.bitwise_or(self._claimed, self._vacated))
         stirred = cv2.morphologyEx(stirred, cv2.MORPH_OPEN, _SPECK, anchor=(0, 0))
         return np.asarray(cv2.bitwise_or(cv2.subtract(self.foreground, self._claimed), stirred)), np.asarray(stirred)
+
+    def misfit(self, body: Body, figure: Pixels) -> Floats:
+        """In squared body lengths: what stands out within a body's reach and is nobody's, and how much of its
+        figure does not stand out."""
+        (x, y), reach = np.nan_to_num(body.spine[1]) / self.cell_px, _ARM * body.px / self.cell_px
+        cells = tuple(slice(max(int(middle - reach), 0), max(int(middle + reach), 0)) for middle in (y, x))
+        loose = np.count_nonzero(self.foreground[cells] > self._claimed[cells])
+        bare = np.count_nonzero(figure[cells] > self.foreground[cells])
+        return np.array([loose, bare]) * (self.cell_px / body.px) ** 2
+
+    def without_invented_legs(self, body: Body) -> Body:
+        """The network draws a leg that is behind furniture along any edge that it finds. Such a leg is on the
+        background, though the rest of the body, hips included, is not."""
+        joints, down = body.joints.copy(), body.spine[2] - body.spine[1]
+        for shoulder, hip, knee, ankle in ((5, 11, 13, 15), (6, 12, 14, 16)):
+            leg = joints[ankle, :2] - joints[hip, :2]
+            if (
+                leg @ down < _ASKEW * np.hypot(*leg) * np.hypot(*down)
+                and self._stands_out(joints[[shoulder, hip]]) >= 0.8
+                and self._stands_out(joints[[knee, ankle]]) == 0
+            ):
+                joints[[knee, ankle]] = np.nan, np.nan, 0
+        return replace(body, joints=joints)
+
+    def _stands_out(self, bone: Floats) -> float:
+        """The share of a bone that differs from the background. Beyond the picture nothing is known against it."""
+        cells = (np.linspace(*np.nan_to_num(bone[:, :2]), 5) / self.cell_px).astype(int).tolist()
+        patches = [self.foreground[max(y - 1, 0) : max(y + 2, 0), max(x - 1, 0) : max(x + 2, 0)] for x, y in cells]
+        return sum(not patch.size or patch.any() for patch in patches) / len(patches)
+
+    def release(self) -> None:
+        self._claimed = self.blank()
 
     def exposure(self, figure: Pixels) -> float:
         """The share of a figure that is on nobody who is being followed."""

@@ -20,6 +20,7 @@ _FIRST_WAIT_S, _LONGEST_WAIT_S = 0.15, 6.0
 _SWEEP_EVERY_S = 1.5
 _PATCHES_PER_MOMENT = 2
 _STIRRING = 0.04  # share of a patch
+_BESIDE, _LIMB, _LIMB_WHEN_SHORT = 0.35, 0.06, 0.015  # in body lengths, and squared
 _JOINING = np.ones((5, 5), np.uint8)
 
 
@@ -35,6 +36,14 @@ def _squares(width: int, height: int, side: float, steps: tuple[float, float]) -
         for length, step, span in ((width, steps[0], min(2 * steps[0], 1)), (height, steps[1], 1))
     )
     return [(x, y, x + side, y + side) for y in ys for x in xs]
+
+
+def _is_part_of(body: Body, patch: Box, area: float, short: bool) -> bool:
+    """A small patch beside somebody is a limb, a shadow or a toy. With nobody missing, so is a larger one."""
+    x0, y0, x1, y1 = body.box
+    margin = _BESIDE * body.px
+    beside = covered_share(patch, (x0 - margin, y0 - margin, x1 + margin, y1 + margin)) > 0.5
+    return beside and area < (_LIMB_WHEN_SHORT if short else _LIMB) * body.px**2
 
 
 @dataclass
@@ -79,18 +88,20 @@ class Scout:
                 square = (x - half, y - half, x + half, y + half)
                 yield from self._detector.aims(picture, square)[:2] if self._by_face else [body.aim]
 
-    def sweep(self, picture: Picture, room: Room, lost: Lost) -> Iterator[Floats]:
+    def sweep(self, picture: Picture, room: Room, known: Sequence[Body], lost: Lost) -> Iterator[Floats]:
         """A little more of the picture each time, for somebody who sits so still that they are part of the room."""
         if picture.t_s - self._swept_s >= _SWEEP_EVERY_S:
             self._swept_s, (turn, way) = picture.t_s, divmod(next(self._rounds), 3)
             if way == 0:
-                yield from self.changes(picture, room, lost, still_too=True)
+                yield from self.changes(picture, room, known, lost, still_too=True)
             elif way == 1:
                 yield from self._detector.aims(picture, self._tiles[turn % len(self._tiles)])
             else:
                 yield self._guesses[turn % len(self._guesses)]
 
-    def changes(self, picture: Picture, room: Room, lost: Lost, still_too: bool = False) -> Iterator[Floats]:
+    def changes(
+        self, picture: Picture, room: Room, known: Sequence[Body], lost: Lost, short: bool = True, still_too: bool = False
+    ) -> Iterator[Floats]:
         """Aims at what differs from the background and belongs to nobody. What does not stir is mostly toys."""
         free, stirred = room.unexplained()
         if cv2.countNonZero(free) < _SMALLEST_SHARE * free.size or not (still_too or cv2.hasNonZero(stirred)):
@@ -104,7 +115,10 @@ class Scout:
             if area < _SMALLEST_SHARE * free.size or max(w, h) < _SMALLEST_SIDE * min(free.shape):
                 continue
             cell = room.cell_px
-            attempts = self._attempts_at((x * cell, y * cell, (x + w) * cell, (y + h) * cell))
+            box = (x * cell, y * cell, (x + w) * cell, (y + h) * cell)
+            if any(_is_part_of(body, box, area * cell**2, short) for body in known):
+                continue
+            attempts = self._attempts_at(box)
             if picture.t_s < attempts.next_s or (stirring < _STIRRING * area and not still_too):
                 continue
             yield from self._aims_at(picture, attempts, outline[:, 0] * cell, lost)

@@ -1,10 +1,8 @@
 """The decoding pass over one stretch of one camera: skeletons, flow, silhouettes and faces, all by tracklet."""
 
-import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -13,20 +11,18 @@ import numpy as np
 import polars as pl
 
 from playlens.config import Settings
-from playlens.config.face import FaceSettings
-from playlens.face.reader import FaceReader, head_region
 from playlens.movement.silhouette import SilhouetteHistory
-from playlens.readers.video import Moment, Recording, read_moments
+from playlens.readers.video import Recording, read_moments
 from playlens.tables.schema import Table
 from playlens.tables.video import TRACKLET_FACES, TRACKLET_FLOW, TRACKLET_SILHOUETTES, TRACKLETS
 from playlens.video.backends import open_source
 from playlens.video.body import TOUCHING, Body
+from playlens.video.faces import FaceWatch
 from playlens.video.flow import STILL, measure_flow
 from playlens.video.room import Room, survey
 from playlens.video.tracker import Sighting, Tracker
 
 TRACKLETS_PER_STRETCH = 100_000
-_HEADS_APART = 0.07  # body lengths
 
 
 @dataclass(frozen=True)
@@ -39,25 +35,6 @@ class Stretch:
     settings: Settings
     openpose: Path | None = None
     poses: pl.DataFrame | None = None  # its stored tracklets, when only the faces are to be read again
-
-
-@cache
-def _face_reader(settings: FaceSettings) -> FaceReader:
-    return FaceReader(settings)
-
-
-def _faces(moment: Moment, bodies: dict[int, Body], settings: Settings) -> Iterator[dict[str, Any]]:
-    if moment.tick % max(math.floor(settings.video.rate_hz / settings.video.face_rate_hz), 1):
-        return
-    for tracklet, body in bodies.items():
-        # When two heads are in one place, the face may be either's.
-        gaps = (math.dist(body.spine[0], other.spine[0]) for other in bodies.values() if other is not body)
-        region = head_region(body.joints)
-        if region is None or any(gap < _HEADS_APART * body.px for gap in gaps):
-            continue
-        rgb, left, top = moment.picture.region(*region)
-        if reading := _face_reader(settings.face).read(rgb, body.joints - (left, top, 0)):
-            yield {"tracklet": tracklet, "t_s": moment.picture.t_s, **reading}
 
 
 def _silhouette(sighting: Sighting, room: Room, history: SilhouetteHistory) -> tuple[float, ...]:
@@ -101,10 +78,11 @@ def _faces_again(stretch: Stretch, poses: pl.DataFrame) -> tuple[dict[str, pl.Da
         poses["keypoints"].to_numpy(), poses.select("t_s", "tracklet", "body_px").iter_rows(), strict=True
     ):
         bodies[t_s][tracklet] = Body(joints.astype(float), px, 1.0)
-    faces, read = [], 0
+    heads, read = FaceWatch(stretch.settings), 0
+    faces: list[dict[str, Any]] = []
     for moment in read_moments(stretch.recording, stretch.ticks, stretch.settings.video.rate_hz):
         read += 1
-        faces += _faces(moment, bodies[moment.picture.t_s], stretch.settings)
+        faces += heads.rows(moment, bodies[moment.picture.t_s])
     return {TRACKLET_FACES.name: _frame(TRACKLET_FACES, faces)}, read
 
 
@@ -119,7 +97,9 @@ def watch(stretch: Stretch) -> tuple[dict[str, pl.DataFrame], int]:
     tracker = Tracker(source, room, video.carry_s, first_number=stretch.number * TRACKLETS_PER_STRETCH)
     histories: dict[int, SilhouetteHistory] = {}
     sightings: list[Sighting] = []
-    flows, silhouettes, faces, read = [], [], [], 0
+    heads = FaceWatch(stretch.settings)
+    faces: list[dict[str, Any]] = []
+    flows, silhouettes, read = [], [], 0
     for moment in read_moments(recording, stretch.ticks, video.rate_hz):
         read += 1
         seen = tracker.step(moment.picture)
@@ -132,7 +112,7 @@ def watch(stretch: Stretch) -> tuple[dict[str, pl.DataFrame], int]:
                 flows.append((each.tracklet, each.t_s, *flow))
             if each.overlap < TOUCHING:
                 silhouettes.append((each.tracklet, each.t_s, *_silhouette(each, room, histories[each.tracklet])))
-        faces += _faces(moment, {each.tracklet: each.body for each in seen}, stretch.settings)
+        faces += heads.rows(moment, {each.tracklet: each.body for each in seen})
         sightings += seen
     return {
         TRACKLETS.name: _skeletons(sightings),

@@ -58,12 +58,12 @@ class TopDownSource:
     ) -> list[Body]:
         everyone = list(known)
         if self._is_first:
-            aims = chain(self._scout.faces(picture), self._scout.changes(picture, room, lost, still_too=True))
+            aims = chain(self._scout.faces(picture), self._scout.changes(picture, room, everyone, lost, still_too=True))
             aims = chain(aims, takewhile(lambda _: len(everyone) < 2, self._scout.guesses()))
         else:
-            aims = chain(self._scout.changes(picture, room, lost))
+            aims = chain(self._scout.changes(picture, room, known, lost, short))
             if short:
-                aims = chain(aims, self._scout.beside(picture, known, lost), self._scout.sweep(picture, room, lost))
+                aims = chain(aims, self._scout.beside(picture, known, lost), self._scout.sweep(picture, room, known, lost))
         self._is_first = False
         for aim in aims:
             if any(np.hypot(*(aim - body.aim).T).max() < 0.12 * body.px for body in everyone):
@@ -75,7 +75,7 @@ class TopDownSource:
                 body = wider if wider and wider.score > body.score else body
             if body and (body.score >= _CLEAR or room.exposure(room.figure(body)) > _EXPOSED):
                 everyone.append(body)
-                room.claim(room.figure(body), body.px)
+                room.claim(room.reach(room.figure(body), body.px))
         return everyone[len(known) :]
 
     def _lock_on(self, picture: Picture, aim: Floats, others: Sequence[Body]) -> Body | None:

@@ -18,6 +18,7 @@ STIRRING = 0.02  # share of a body
 _PATIENCE_S, _REMEMBERED_S = 0.45, 30.0
 # A carried skeleton is measured again once a joint has moved this far against the rest, or the whole of it this far.
 _BENT, _TRAVELLED, _SLIPPED_JOINTS = 0.22, 1.0, 5
+_MISFIT = np.array([0.008, 0.025])  # squared body lengths: about a forearm, and a drawn arm
 _SOMEBODY_ELSE, _ANOTHER_SIZE = 2.6, 1.6
 
 
@@ -50,6 +51,8 @@ class _Track:
     last: Sighting | None = None
     carried: list[Sighting] = field(default_factory=list)
     has_stirred: bool = False
+    misfit: Floats = field(default_factory=lambda: np.zeros(2))  # of its last measurement
+    drawn: tuple[Body, Pixels, Pixels] | None = None  # a body with its figure and reach, which are costly to draw
 
 
 class Tracker:
@@ -67,17 +70,18 @@ class Tracker:
         room, t_s = self._room, picture.t_s
         room.observe(picture)
         due = [index for index, track in enumerate(self._tracks) if self._advance(track, picture)]
+        due = sorted({*due, *self._outgrown(due)})
         found = self._source.follow(picture, [track.body for track in self._tracks], due)
+        found = {index: room.without_invented_legs(body) for index, body in found.items()}
         looks = {index: measure_look(picture, body, room.light) for index, body in found.items()}
         doubles = set(self._doubles(found, looks))
         for index, track in enumerate(self._tracks):
-            if index in doubles or (index in due and index not in found):
+            if index in doubles or (index in due and index not in found and not self._is_leaving(track, picture)):
                 track.last = None
             elif index in found:
                 self._accept(track, found[index], looks[index], t_s)
             else:
-                figure = track.last.figure if track.last and track.last.body is track.body else None
-                track.last = Sighting(track.number, t_s, track.body, False, UNKNOWN_LOOK, track.velocity, figure=figure)
+                track.last = Sighting(track.number, t_s, track.body, False, UNKNOWN_LOOK, track.velocity)
                 track.carried.append(track.last)
         self._let_go(t_s, doubles)
 
@@ -85,6 +89,7 @@ class Tracker:
         short = sum(track.has_stirred for track in self._tracks) < 2
         known = [track.body for track in self._tracks]
         for body in self._source.discover(picture, room, known, self._lost, short)[: MAX_PEOPLE - len(known)]:
+            body = room.without_invented_legs(body)
             track = _Track(next(self._numbers), body, body, t_s, measure_look(picture, body, room.light))
             track.last = Sighting(track.number, t_s, body, True, track.look, track.velocity)
             self._tracks.append(track)
@@ -93,6 +98,9 @@ class Tracker:
         for each in sightings:
             others = (other.body.box for other in sightings if other is not each)
             each.overlap = min(max((covered_share(each.body.box, box) for box in others), default=0.0), 1.0)
+        for track in self._tracks:
+            if track.last and track.last.measured:
+                track.misfit = room.misfit(track.body, self._claim(track)[0])
         room.learn()
         for past in self._sightings:
             past.figure = past.reach = None
@@ -122,6 +130,33 @@ class Tracker:
             slipped / _SLIPPED_JOINTS,
         )
         return change >= (0.6 if last.overlap > TOUCHING or track.anchor.score < 0.4 else 1)
+
+    def _is_leaving(self, track: _Track, picture: Picture) -> bool:
+        """Half a body at the picture's edge is too little for the network. It is carried out while it shows."""
+        x0, _, x1, _ = track.body.box
+        at_edge = x0 < 0 if track.velocity[0] < 0 else x1 > picture.width
+        is_fresh = track.last is not None and picture.t_s - track.measured_s < self._carry_s * 0.7
+        return is_fresh and at_edge and self._room.novelty(self._room.figure(track.body)) > 0.4
+
+    def _claim(self, track: _Track) -> tuple[Pixels, Pixels]:
+        if not track.drawn or track.drawn[0] is not track.body:
+            figure = self._room.figure(track.body)
+            track.drawn = track.body, figure, self._room.reach(figure, track.body.px)
+        self._room.claim(track.drawn[2])
+        return track.drawn[1:]
+
+    def _outgrown(self, due: list[int]) -> list[int]:
+        """Carrying does not see a limb come out from in front of the body. The outline does."""
+        if len(due) == len(self._tracks):
+            return []
+        figures = [self._claim(track)[0] for track in self._tracks]
+        spilt = [
+            index
+            for index, track in enumerate(self._tracks)
+            if track.has_stirred and (self._room.misfit(track.body, figures[index]) > track.misfit + _MISFIT).any()
+        ]
+        self._room.release()
+        return spilt
 
     def _doubles(self, found: dict[int, Body], looks: dict[int, Floats]) -> Iterator[int]:
         """Of two tracks that have landed on one person, the one that looks less like itself."""
@@ -172,8 +207,7 @@ class Tracker:
     def _describe(self, track: _Track) -> Sighting:
         sighting, room = track.last, self._room
         assert sighting
-        sighting.figure = room.figure(track.body) if sighting.figure is None else sighting.figure
-        sighting.reach = room.claim(sighting.figure, track.body.px)
+        sighting.figure, sighting.reach = self._claim(track)
         sighting.novelty, sighting.stir = room.novelty(sighting.figure), room.stir(sighting.figure)
         track.has_stirred |= sighting.stir > 5 * STIRRING and sighting.novelty > 0.3
         return sighting
