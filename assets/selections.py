@@ -26,7 +26,6 @@ JOBS = {
             *(t.name for step in GRAPH.of(scope) for t in step.tables), *[WAREHOUSE, REPORTS] * (scope == "study")
         ),
         description=description,
-        config=logging_from("ERROR"),
         tags={SCOPE_TAG: scope},
     )
     for scope, (name, description) in _PURPOSES.items()

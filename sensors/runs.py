@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 import dagster as dg
 from filelock import Timeout
 
-from playlens.assets.selections import JOBS, SCOPE_TAG
+from playlens.assets.selections import JOBS, SCOPE_TAG, logging_from
 from playlens.planning.planner import Work
 from playlens.store.manifests import Partition, Scope, Store
 from playlens.store.warehouse import publishing_lock
@@ -26,6 +26,7 @@ def request(work: Work) -> dg.RunRequest:
     # No run key: one would miss a file that changes and changes back, and would never retry a failure.
     return dg.RunRequest(
         job_name=JOBS[work.scope].name,
+        run_config=logging_from("ERROR"),
         partition_key=work.key or None,
         asset_selection=[dg.AssetKey(name) for name in work.assets],
     )

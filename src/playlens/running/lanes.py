@@ -15,7 +15,10 @@ from playlens.study import Study
 def _execute(study: Study, work: Work, cores: int) -> str | None:
     from playlens.running.execution import execute
 
-    return execute(study, work, cores)
+    try:
+        return execute(study, work, cores)
+    except Exception as error:  # some cannot be unpickled, and would pass for the death of this process
+        return str(error)
 
 
 class Lanes:
@@ -40,13 +43,13 @@ class Lanes:
         return self._idle.pop()
 
     def _outcome(self, study: Study, future: Future, work: Work, lane: ProcessPoolExecutor) -> str | None:
-        if isinstance(error := future.exception(), BrokenProcessPool):
+        if isinstance(future.exception(), BrokenProcessPool):
             partition = Store(study).partition(work.scope, work.key)
             with partition.lock:
                 partition.record_death()
             return "its process was killed"
         self._idle.append(lane)
-        return str(error) if error else future.result()
+        return future.result()
 
     def run(
         self, study: Study, batch: Sequence[Work], heavy: int
