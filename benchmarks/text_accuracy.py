@@ -57,7 +57,7 @@ def emobank(data: Path) -> None:
 
 
 def xed(data: Path) -> None:
-    lines = read_xed(data / "text/xed_tr.tsv").filter(split="report")
+    lines = read_xed(data / "text/xed_tr.tsv").filter(split="report").drop_nulls()
     for method in METHODS:
         valence = playlens.score_texts(lines["text"], "tr", method)["valence"]
         print(f"XED, {len(lines)} Turkish lines, {method}: AUC {figure(lines['joyful'], valence, roc_auc_score)}")
@@ -70,7 +70,9 @@ def single_words(data: Path) -> None:
     ratings = read_lexicon(data / "lexicons/warriner.csv").ratings
     norms = pl.DataFrame([(word, *rating) for word, rating in ratings], ["word", "valence", "arousal"], orient="row")
     english = norms.join(glasgow, on="word", how="anti").sample(2000, seed=0)
-    print_ratings("English words not in the Glasgow norms", english, playlens.score_texts(english["word"], "en", "lexicon"))
+    print_ratings(
+        "English words not in the Glasgow norms", english, playlens.score_texts(english["word"], "en", "lexicon")
+    )
 
     turkish = (
         norms.with_columns(turkish=pl.col("word").replace_strict(read_translations(translations), default=None))
@@ -87,7 +89,9 @@ def single_words(data: Path) -> None:
         "among the translated Glasgow norms": shared,
     }.items():
         print_ratings(f"Turkish words {name}", words, playlens.score_texts(words["turkish"], "tr", "lexicon"))
-    print_ratings("  the translated Glasgow norms on those", shared, shared.select(valence="valence_peer", arousal="arousal_peer"))
+    print_ratings(
+        "  the translated Glasgow norms on those", shared, shared.select(valence="valence_peer", arousal="arousal_peer")
+    )
 
 
 def negated_pairs(data: Path) -> None:

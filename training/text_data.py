@@ -18,36 +18,41 @@ FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _XED_JOY, _XED_NEGATIVE = 5, [1, 3, 4, 6]  # anger, disgust, fear, sadness
 
 
-def fold(name: str, count: int) -> pl.Expr:
+def checksum(name: str) -> pl.Expr:
+    return pl.col(name).map_elements(lambda text: zlib.crc32(text.encode()), pl.Int64)
+
+
+def tenth(name: str) -> pl.Expr:
     """Set by the text itself, so that it is the same in every run and a repeated line stays on one side."""
-    return pl.col(name).map_elements(lambda text: zlib.crc32(text.encode()) % count, pl.Int64)
+    return checksum(name) % 10
+
+
+def _split(report: pl.Expr, choose: pl.Expr) -> pl.Expr:
+    """Settings are chosen on `choose`, which the final training then takes in. `report` is for the benchmark alone."""
+    return pl.when(report).then(pl.lit("report")).when(choose).then(pl.lit("choose")).otherwise(pl.lit("train"))
 
 
 def read_emobank(path: Path) -> pl.DataFrame:
-    """A tenth of the train split is set aside to choose by. The dev split is only for reporting."""
-    split = (
-        pl.when(pl.col("split") != "train").then(pl.lit("report")).when(fold("text", 10) == 0).then(pl.lit("choose"))
-    )
-    return pl.read_csv(path).select(
-        "text", valence=(pl.col("V") - 3) / 2, arousal=(pl.col("A") - 3) / 2, split=split.otherwise(pl.lit("train"))
-    )
+    split = _split(report=pl.col("split") != "train", choose=tenth("text") == 0)
+    return pl.read_csv(path).select("text", valence=(pl.col("V") - 3) / 2, arousal=(pl.col("A") - 3) / 2, split=split)
 
 
 def read_xed(path: Path) -> pl.DataFrame:
-    """Lines that are joyful or negative but not both: a fifth to report on, a tenth to choose by."""
+    """`joyful` is NULL for a line that is neither joyful nor negative, or both."""
     labels = pl.col("emotion").str.extract_all(r"\d").cast(pl.List(pl.Int64))
     joyful, negative = labels.list.contains(_XED_JOY), labels.list.set_intersection(_XED_NEGATIVE).list.len() > 0
-    part = fold("phrase", 10)
-    split = pl.when(part < 2).then(pl.lit("report")).when(part == 2).then(pl.lit("choose")).otherwise(pl.lit("train"))
+    split = _split(report=tenth("phrase") < 2, choose=tenth("phrase") < 4)
     lines = pl.read_csv(path, separator="\t", quote_char=None, infer_schema=False)
-    return lines.filter(joyful != negative).select(text="phrase", joyful=joyful, split=split)
+    return lines.select(text="phrase", joyful=pl.when(joyful != negative).then(joyful), split=split)
 
 
 @cache
 def read_translations(path: Path) -> dict[str, str]:
     """English to Turkish, where the machine translation gave Turkish words."""
     entries = {word: as_entry(translation, "tr") for word, translation in json.loads(path.read_bytes()).items()}
-    return {word: entry for word, entry in entries.items() if entry != word and all(map(turkish.readings, entry.split()))}
+    return {
+        word: entry for word, entry in entries.items() if entry != word and all(map(turkish.readings, entry.split()))
+    }
 
 
 def read_glasgow(path: Path, translations: Path) -> pl.DataFrame:

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 import polars as pl
 import torch
-from text_data import FILE, fold, read_glasgow, save_weights
+from text_data import FILE, read_glasgow, save_weights, tenth
 from torch import Tensor, nn
 
 from playlens.text.encoder import Encoder
@@ -30,10 +30,11 @@ def rated_words(glasgow: pl.DataFrame) -> pl.DataFrame:
     return pl.concat(
         [
             *own,
-            glasgow.select("word", "valence", "arousal", source=pl.lit("Glasgow")),
-            glasgow.select(pl.col("turkish").alias("word"), "valence", "arousal", source=pl.lit("Glasgow, translated")),
-        ]
-    ).drop_nulls()
+            glasgow.select("word", "valence", glasgow_arousal="arousal", source=pl.lit("Glasgow")),
+            glasgow.select("valence", word="turkish", glasgow_arousal="arousal", source=pl.lit("Glasgow, translated")),
+        ],
+        how="diagonal",
+    ).drop_nulls("word")
 
 
 def fit(features: Tensor, ratings: Tensor) -> nn.Module:
@@ -45,7 +46,7 @@ def fit(features: Tensor, ratings: Tensor) -> nn.Module:
     for _ in range(EPOCHS):
         for batch in torch.randperm(len(features)).tensor_split(steps):
             optimiser.zero_grad()
-            nn.functional.mse_loss(head(features[batch]), ratings[batch]).backward()
+            (head(features[batch]) - ratings[batch])[~ratings[batch].isnan()].square().mean().backward()
             optimiser.step()
             schedule.step()
     return head.eval()
@@ -53,10 +54,12 @@ def fit(features: Tensor, ratings: Tensor) -> nn.Module:
 
 def report(words: pl.DataFrame, features: Tensor, ratings: Tensor) -> None:
     """Trains without a tenth of the spellings, and measures on those."""
-    held_out = words.select(fold("word", 10) == 0).to_series()
+    held_out = words.select(tenth("word") == 0).to_series()
     mask = torch.tensor(held_out.to_list())
-    valence, arousal = fit(features[~mask], ratings[~mask])(features[mask]).detach().numpy().T
-    scored = words.filter(held_out).with_columns(v=valence, a=arousal)
+    scores = fit(features[~mask], ratings[~mask])(features[mask]).detach().numpy()
+    scored = words.filter(held_out).with_columns(
+        v=scores[:, 0], a=scores[:, 1:].mean(1), arousal=pl.coalesce("arousal", "glasgow_arousal")
+    )
     print(scored.group_by("source").agg(pl.len(), pl.corr("valence", "v"), pl.corr("arousal", "a")).sort("source"))
 
 
@@ -66,11 +69,11 @@ def report(words: pl.DataFrame, features: Tensor, ratings: Tensor) -> None:
 def main(glasgow_norms: Path, english_to_turkish: Path) -> None:
     words = rated_words(read_glasgow(glasgow_norms, english_to_turkish))
     features = word_features(words["word"].to_list(), Encoder(torch.bfloat16))
-    ratings = torch.tensor(words.select("valence", "arousal").rows())
+    ratings = torch.tensor(words.select("valence", "arousal", "glasgow_arousal").cast(pl.Float32).to_numpy())
     report(words, features, ratings)
     head = fit(features, ratings)
     save_weights(head, WORD_WEIGHTS)
-    arousal = dict(zip(words["word"], (5 + 4 * head(features)[:, 1]).tolist(), strict=True))
+    arousal = dict(zip(words["word"], (5 + 4 * head(features)[:, 2]).tolist(), strict=True))
     for path in map(lexicon_file, LANGUAGES):
         lexicon = pl.read_csv(path).with_columns(arousal_estimated=pl.col("word").replace_strict(arousal))
         lexicon.write_csv(path, float_precision=1)

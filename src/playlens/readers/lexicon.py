@@ -18,9 +18,10 @@ _COLUMNS = spellings(
         "arousal": "a aro arou A.Mean.Sum arousal_mean mean_arousal aro_mn aro_m arousal_m uyarılma uyarılmışlık",
     }
 )
+_SENSE = re.compile(r"(?<=\S) ?\([^()]*\)$")  # as in "bank (river)"
 # Narrowest first.
 _COMMON_SCALES: list[Scale] = [
-    *((0, 1), (1, 5), (1, 7), (1, 9), (0, 10), (0, 100)),
+    *((0, 1), (1, 5), (1, 7), (1, 9), (1, 10), (0, 10), (0, 100)),
     *((-end, end) for end in (1, 2, 3, 4, 5, 10, 100)),
 ]
 
@@ -69,7 +70,7 @@ def read_lexicon(path: Path, valence_scale: Scale | None = None, arousal_scale: 
         if valence is not None and not row.cells["word"]:
             sheet.note(row.line, "word is empty")
         elif valence is not None:
-            rows.append((row.line, row.cells["word"], valence, arousal))
+            rows.append((row.line, _SENSE.sub("", row.cells["word"]), valence, arousal))
     if not rows:
         raise InputError(path, "has no word with a valence that is a number")
     scales = _scales(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, partial
+from itertools import pairwise
 
 import torch
 from safetensors.torch import load_file
@@ -51,6 +52,13 @@ def pad(token_ids: Sequence[Sequence[int]]) -> tuple[Tensor, Tensor]:
     return ids.clamp(min=0), ids >= 0
 
 
+def _linear(states: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
+    # For float32, torch's default library runs at half oneDNN's speed on AMD processors.
+    if states.dtype == torch.float32 and not states.requires_grad and torch.backends.mkldnn.is_available():
+        return functional.linear(states.to_mkldnn(), weight, bias).to_dense()
+    return functional.linear(states, weight, bias)
+
+
 class Encoder:
     """BERT's forward pass over the published weights. Scoring uses float32, so that a batch changes no score."""
 
@@ -63,7 +71,7 @@ class Encoder:
         self.dtype = dtype
 
     def _project(self, states: Tensor, name: str, adapters: Adapters) -> Tensor:
-        projected = functional.linear(states, self.weights[f"{name}.weight"], self.weights[f"{name}.bias"])
+        projected = _linear(states, self.weights[f"{name}.weight"], self.weights[f"{name}.bias"])
         if name not in adapters:
             return projected
         down, up = adapters[name]
@@ -96,6 +104,19 @@ class Encoder:
                 states + project(functional.gelu(project(states, widen)), narrow), f"{layer}.output"
             )
         return states
+
+    @torch.no_grad()
+    def mean_states(self, token_ids: Sequence[Sequence[int]], depths: Sequence[int]) -> Tensor:
+        """Each text's mean token state at each of the depths, side by side."""
+        features = torch.empty(len(token_ids), len(depths) * WIDTH)
+        for batch in batches_by_length(token_ids):
+            ids, mask = pad([token_ids[index] for index in batch])
+            states, means = self.embed(ids), []
+            for start, stop in pairwise((0, *depths)):
+                states = self.run(states, mask, range(start, stop))
+                means.append((states.float() * mask[..., None]).sum(1) / mask.sum(1, keepdim=True))
+            features[batch] = torch.cat(means, 1)
+        return features
 
 
 @cache

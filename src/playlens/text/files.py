@@ -1,6 +1,10 @@
 """Where the shipped lists and weights are. Light to import, for fingerprints."""
 
+import csv
+import tomllib
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 from playlens.text.words import Language
 
@@ -13,8 +17,19 @@ def lexicon_file(language: Language) -> Path:
     return DATA / f"lexicon_{language}.csv"
 
 
+@cache
+def lexicon_rows(language: Language) -> list[list[str]]:
+    with lexicon_file(language).open(encoding="utf-8", newline="") as file:
+        return list(csv.reader(file))[1:]
+
+
 def grammar_file(language: Language) -> Path:
     return DATA / f"grammar_{language}.toml"
+
+
+@cache
+def grammar_lists(language: Language) -> dict[str, Any]:
+    return tomllib.loads(grammar_file(language).read_text(encoding="utf-8"))
 
 
 def context_models(language: Language) -> list[str | Path]:

@@ -1,7 +1,5 @@
 """A language's rated words and its grammar lists, and how the words of a clause are found in them."""
 
-import csv
-import tomllib
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -9,7 +7,7 @@ from functools import cache
 from itertools import groupby
 
 from playlens.text import english, turkish
-from playlens.text.files import grammar_file, lexicon_file
+from playlens.text.files import grammar_lists, lexicon_rows
 from playlens.text.words import Language, Reading, Word, as_entry
 
 Rating = tuple[float, float | None]  # valence and arousal, -1 to 1
@@ -30,24 +28,23 @@ class Term:
 
 class Grammar:
     def __init__(self, language: Language) -> None:
-        lists = tomllib.loads(grammar_file(language).read_text(encoding="utf-8"))
+        lists = grammar_lists(language)
         self.negation_looks: int = lists["negation_looks"]
         self.article: str | None = lists.get("article")
         self.intensifiers: dict[str, float] = lists["intensifiers"]
         self.negators, self.light, self.links = set(lists["negators"]), set(lists["light"]), set(lists["links"])
         self.clause_openers, self.interjections = set(lists["clause_openers"]), set(lists["interjections"])
-        self.stop = set(lists["stop"])
+        self.stop, self.modifiers = set(lists["stop"]), set(lists.get("modifiers", ()))
+        self.neither_nor: list[str] = lists.get("neither_nor", [])
         self.unrated = {*lists["function"], *self.negators, *self.links, *self.clause_openers, self.article}
 
 
 @cache
 def built_in_ratings(language: Language) -> dict[str, Rating]:
     """Arousal is the less certain rating, so it is averaged with the word head's, which has learnt from people's."""
-    with lexicon_file(language).open(encoding="utf-8", newline="") as file:
-        rows = list(csv.reader(file))[1:]
     return {
         word: ((float(valence) - 5) / 4, (float(arousal) + float(estimated or arousal) - 10) / 8)
-        for word, valence, arousal, estimated in rows
+        for word, valence, arousal, estimated in lexicon_rows(language)
     }
 
 
@@ -115,17 +112,29 @@ class Lexicon:
             return Term(places, entry, "function", negated)
         return Term(places, entry, "listed", negated, self.ratings[entry])
 
-    def _single(self, place: int, word: Word, readings: Sequence[Reading]) -> Term:
-        # Barış, Umut and Sevgi are children too.
-        if word.capitalised and self.language == "tr" and word.text in self.ratings and word.text not in self.stop:
+    def _is_name(self, word: Word, readings: Sequence[Reading]) -> bool:
+        if word.text in self.stop:
+            return False
+        marked = word.titled and not word.opens_sentence
+        may_be_name = any(reading.kind == "name" for reading in readings)
+        if self.language == "tr" and marked and (may_be_name or not readings or word.text in self.ratings):
+            return True  # Barış, Umut and Sevgi are children too
+        if word.text in self._listed:
+            return False
+        if self.language == "en":
+            return (marked or may_be_name) and not any(reading.lemma in self._listed for reading in readings)
+        return may_be_name and (readings[0].kind == "name" or (word.titled and readings[0].lemma not in self._listed))
+
+    def _single(self, place: int, word: Word, readings: Sequence[Reading], closes_clause: bool) -> Term:
+        if self._is_name(word, readings):
             return Term([place], None, "name")
-        if word.text in self._listed or any(letter.isdigit() for letter in word.text):
+        # Turkish ends on its verb: "yarın gelir" is "will come", and "gelir" alone is "income".
+        is_verb = closes_clause and self.language == "tr" and any(map(turkish.is_everyday_verb, readings[:1]))
+        if (word.text in self._listed and not is_verb) or any(letter.isdigit() for letter in word.text):
             return self._term([place], word.text, False)
         for reading in readings:
             if reading.kind == "function" or (reading.kind == "content" and reading.lemma in self._listed):
                 return self._term([place], reading.lemma, reading.negated)
-        if (word.capitalised and (not readings or self.language == "en")) or (readings and readings[0].kind == "name"):
-            return Term([place], None, "name")
         if not readings:
             return Term([place], None, "unknown")
         return Term([place], readings[0].lemma, "unknown", readings[0].negated)
@@ -148,7 +157,7 @@ class Lexicon:
                 negated = next((item.negated for item in readings[places[-1]] if item.lemma == head), False)
                 yield self._term([first + place for place in places], phrase, negated)
             else:
-                yield self._single(first + start, word, readings[start])
+                yield self._single(first + start, word, readings[start], closes_clause=0 < start == len(words) - 1)
 
     def look_up(self, words: Sequence[Word]) -> list[list[Term]]:
         """An utterance's terms, clause by clause. An unknown term has a lemma if it is a real word."""

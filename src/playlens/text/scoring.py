@@ -12,6 +12,14 @@ from playlens.text.pooling import by_utterance
 from playlens.text.words import Language
 
 
+def _as_text(value: object) -> str:
+    if isinstance(value, str):
+        return value.encode(errors="replace").decode()  # half an emoji is not Unicode, and the tokenizer refuses it
+    if value is None or str(value) in ("nan", "<NA>"):  # pandas' empty cells
+        return ""
+    raise TypeError(f"texts must be strings or None, not {type(value).__name__}")
+
+
 def score_texts(
     texts: Iterable[str | None] | str,
     language: Language = "tr",
@@ -22,7 +30,7 @@ def score_texts(
         raise ValueError(f"language must be one of {get_args(Language)}, not {language!r}")
     if method not in METHODS:
         raise ValueError(f"method must be one of {METHODS}, not {method!r}")
-    spoken = [text or "" for text in ([texts] if isinstance(texts, str) else texts)]
+    spoken = [_as_text(text) for text in ([texts] if isinstance(texts, str) else texts)]
     if method == "context":
         from playlens.text.context import context_words
 

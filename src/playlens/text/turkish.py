@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Any
 
 import akana
 
+from playlens.text.files import grammar_lists, lexicon_rows
 from playlens.text.words import Reading, lower
 
 Analysis = dict[str, Any]
@@ -18,8 +19,9 @@ _VERBS = {"Verb", "BecomeVerb"}
 _NAMES = {"Prop", "Abbrv"}
 # Grammatical, and rarely meant: "kızmadım" is not "I was to my girl".
 _UNLIKELY = re.compile(r"(ActN|Dat|Acc|P\d..)\+Cop|NounToVerb|Dev")
+_DERIVES = re.compile(r"Pass|Caus|Recip|Refl|Agt|With|Ness|Dim|Verb|Dev")
 _DERIVED = re.compile(r"(?:s[ıiuü]z|l[ıiuü][kğ]|l[ıiuü]|[cç][ıiuü])+")
-_NEW_VERB = re.compile(r"l[ae][şn]?|[ıiuü]?[ln]|[dt][ıiuü]r|t")
+_NEW_VERB = re.compile(r"l[ae][şn]?|[ıiuü]?[ln]|[dt][ıiuü]r|[ıiuü]?t")
 _WITHOUT = re.compile(r"s([ıiuü])z$")
 # "korkma" and "korkmam" are negative in speech, unless the next word makes nouns of them: "gitmem lazım".
 _NOUN_OR_NEGATIVE = re.compile(r"m[ae][mn]?$")
@@ -33,6 +35,10 @@ _VERB_ENDING = re.compile(
 _OTHER_ENDING = re.compile(r"([cç][ıiuü]ğ?[ıiuü]?m|y?l[ae]n|m[ıiuü](s[ıiuü]n|y[ıiuü][mz])?|[dt][ae]n?)$")
 _STRETCHED = re.compile(r"(.)\1+")
 _LONGEST_WORD = 50
+_TWINS = {"c": "cç", "g": "gğ", "i": "iı", "o": "oö", "s": "sş", "u": "uü"}
+_MOST_TWINS = 9
+_COMMON = frozenset(grammar_lists("tr")["common"])
+_RESPELLINGS = [(re.compile(pattern), plain) for pattern, plain in grammar_lists("tr")["respellings"].items()]
 
 
 @cache
@@ -40,11 +46,25 @@ def _morphology() -> akana.Morphology:
     return akana.Morphology()
 
 
+def _infinitive(stem: str) -> str:
+    return stem + ("mak" if re.search(r"[aıou][^eiöü]*$", stem) else "mek")
+
+
+def _lemma(analysis: Analysis) -> str:
+    lemma = lower(analysis["lemma"], "tr")
+    is_stem = analysis["morphemes"][0] == "Verb" and lemma == analysis["root"] and lemma != "değil"
+    return _infinitive(lemma) if is_stem else lemma
+
+
 def _cost(analysis: Analysis) -> float:
+    """The analyser does not rank. A long or everyday root with few endings is the likeliest."""
     tags = analysis["morphemes"]
     return (
         0.3 * len(tags)
         - 0.5 * len(analysis["root"])
+        - 1.6 * (_lemma(analysis) in _COMMON and not _DERIVES.search("+".join(tags[1:])))
+        + 1.5 * analysis["lemma"].endswith(("acak", "ecek"))  # "kıracak" is "will break" sooner than a nutcracker
+        + 0.8 * (tags == ["Verb", "Imp", "A2sg"])
         + 2 * len(_UNLIKELY.findall("+".join(tags)))
         + (2.0 if analysis["lemma"].endswith(("ma", "me")) else 0.2) * any(tag.startswith("Cop") for tag in tags)
         - 0.7 * ("Neg" in tags)
@@ -53,19 +73,13 @@ def _cost(analysis: Analysis) -> float:
     )
 
 
-def _infinitive(stem: str) -> str:
-    return stem + ("mak" if re.search(r"[aıou][^eiöü]*$", stem) else "mek")
-
-
 def _readings(word: str, analysis: Analysis) -> Iterator[Reading]:
-    tags, root, lemma = analysis["morphemes"], analysis["root"], lower(analysis["lemma"], "tr")
+    tags, root, lemma = analysis["morphemes"], analysis["root"], _lemma(analysis)
     if analysis["secondary_pos"] in _NAMES:
         yield Reading(lemma, kind="name")
     elif analysis["primary_pos"] not in _CONTENT:
         yield Reading(lemma, kind="function")
     else:
-        if tags[0] == "Verb" and lemma == root and root != "değil":
-            lemma = _infinitive(root)
         if {"With", "Without", "Ness", "Agt"} & set(tags[1:2]) and (derived := _DERIVED.match(word, len(root))):
             yield Reading(root + derived[0].replace("ğ", "k"))
         negated = sum(tag in _NEGATIONS for tag in tags) % 2 == 1
@@ -78,7 +92,9 @@ def _readings(word: str, analysis: Analysis) -> Iterator[Reading]:
 def _analyse(word: str, verbs_only: bool = False) -> list[Reading]:
     found = [item for item in _morphology().analyze(word) if not verbs_only or _VERBS & set(item["morphemes"])]
     found.sort(key=lambda item: (_cost(item), item["formatted"]))
-    return [reading for item in found if _cost(item) < _cost(found[0]) + 1.5 for reading in _readings(word, item)]
+    likely = [item for item in found if _cost(item) < _cost(found[0]) + 1.5]
+    names = [item for item in found if item["secondary_pos"] == "Prop" and len(item["root"]) >= len(found[0]["root"])]
+    return [reading for item in likely + names for reading in _readings(word, item)]
 
 
 def _respelt(word: str) -> Iterator[list[Reading]]:
@@ -97,24 +113,62 @@ def _respelt(word: str) -> Iterator[list[Reading]]:
     yield _analyse(akana.normalize_informal(word))
 
 
+@cache
+def _known_lemmas() -> frozenset[str]:
+    lists = grammar_lists("tr")
+    grammar = (word for name in ("function", "negators", "intensifiers", "clause_openers") for word in lists[name])
+    return frozenset([*grammar, *(row[0] for row in lexicon_rows("tr"))])
+
+
+def _is_known(found: list[Reading]) -> bool:
+    return any(item.kind != "name" and item.lemma in _known_lemmas() for item in found)
+
+
+def _restored(word: str) -> list[Reading]:
+    """The readings of the likeliest everyday word that looks like this one without its Turkish letters."""
+    plain = akana.asciify(word)
+    if sum(letter in _TWINS for letter in plain) > _MOST_TWINS:
+        return []
+    spellings = map("".join, product(*(_TWINS.get(letter, letter) for letter in plain)))
+    costs = {
+        spelling: min(map(_cost, analyses))
+        for spelling in spellings
+        if (analyses := _morphology().analyze(spelling)) and _is_known(_analyse(spelling))
+    }
+    return next(_respelt(min(costs, key=costs.__getitem__))) if costs else []
+
+
 @lru_cache(maxsize=100_000)
-def readings(word: str) -> tuple[Reading, ...]:
-    """The likely readings of a lower-case word, best first; none if it is not Turkish."""
+def readings(word: str, plain_letters: bool = False) -> tuple[Reading, ...]:
+    """The likely readings of a lower-case word, best first; none if it is not Turkish.
+
+    Among `plain_letters`, a rare word is taken for an everyday one that was typed without its Turkish letters.
+    """
     if len(word) > _LONGEST_WORD:
         return ()
     if "'" in word:  # only names and numbers take their endings after an apostrophe
         return (Reading(word.partition("'")[0], kind="name"),)
-    # Typed without Turkish letters ("uzgunum"), or drawn out ("çoook").
-    spellings = dict.fromkeys((word, akana.deasciify(akana.asciify(word)), _STRETCHED.sub(r"\1", word)))
-    attempts = (found for spelling in spellings for found in _respelt(spelling) if found and found[0].kind != "name")
-    found = next(attempts, None) or _analyse(word)
+    for pattern, usual in _RESPELLINGS:
+        if match := pattern.fullmatch(word):
+            word = match.expand(usual)
+    own = _analyse(word)
+    found = _restored(word) if plain_letters and not _is_known(own) else []
+    found += [item for item in own if found and item.kind == "name"]
+    spellings = dict.fromkeys((word, akana.deasciify(akana.asciify(word)), _STRETCHED.sub(r"\1", word)))  # "çoook"
+    attempts = (tried for spelling in spellings for tried in _respelt(spelling) if tried and tried[0].kind != "name")
+    found = found or next(attempts, own)
     # "mutsuz" is "mutlu" negated, for a lexicon that lists only that.
     opposites = [Reading(_WITHOUT.sub(r"l\1", item.lemma), True) for item in found if _WITHOUT.search(item.lemma)]
     return tuple(dict.fromkeys(found + opposites))
 
 
+def is_everyday_verb(reading: Reading) -> bool:
+    return reading.lemma in _COMMON and reading.lemma.endswith(("mak", "mek"))
+
+
 def read_clause(words: list[str]) -> list[tuple[Reading, ...]]:
-    found = [readings(word) for word in words]
+    plain_letters = "".join(words).replace("ı", "i").isascii()  # "IYI" is lower-cased to "ıyı"
+    found = [readings(word, plain_letters) for word in words]
     for index, (word, following) in enumerate(pairwise(words)):
         if _NOUN_OR_NEGATIVE.search(word) and _TAKES_A_NOUN.match(following):
             found[index] = tuple(reading._replace(negated=False) for reading in found[index])

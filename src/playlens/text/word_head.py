@@ -2,34 +2,25 @@
 
 from collections.abc import Sequence
 from functools import cache
+from statistics import fmean
 
 import torch
 from safetensors.torch import load_file
 from torch import Tensor, nn
 
-from playlens.text.encoder import WIDTH, Encoder, batches_by_length, load_encoder, load_tokenizer, pad
+from playlens.text.encoder import WIDTH, Encoder, load_encoder, load_tokenizer
 from playlens.text.files import WORD_WEIGHTS
 from playlens.text.lexicon import Rating
 
 DEPTHS = (0, 6, 12)  # the low layers keep the spelling, which tells "mutlu" from "mutsuz"
 
 
-@torch.no_grad()
 def word_features(words: Sequence[str], encoder: Encoder) -> Tensor:
-    """Each word's mean token state at several depths."""
-    token_ids = [encoding.ids for encoding in load_tokenizer().encode_batch(list(words))]
-    features = torch.empty(len(words), len(DEPTHS) * WIDTH)
-    for batch in batches_by_length(token_ids):
-        ids, mask = pad([token_ids[index] for index in batch])
-        states, means = encoder.embed(ids), []
-        for start, stop in zip((0, *DEPTHS), DEPTHS, strict=False):
-            states = encoder.run(states, mask, range(start, stop))
-            means.append((states.float() * mask[..., None]).sum(1) / mask.sum(1, keepdim=True))
-        features[batch] = torch.cat(means, 1)
-    return features
+    return encoder.mean_states([encoding.ids for encoding in load_tokenizer().encode_batch(list(words))], DEPTHS)
 
 
 def new_head() -> nn.Sequential:
+    """Gives valence, arousal as in the built-in lexicons, and arousal as in the Glasgow norms."""
     width, hidden = len(DEPTHS) * WIDTH, 384
     return nn.Sequential(
         nn.BatchNorm1d(width, affine=False),
@@ -37,7 +28,7 @@ def new_head() -> nn.Sequential:
         nn.Linear(width, hidden),
         nn.GELU(),
         nn.Dropout(0.3),
-        nn.Linear(hidden, 2),
+        nn.Linear(hidden, 3),
         nn.Tanh(),
     )
 
@@ -53,4 +44,4 @@ def _trained_head() -> nn.Sequential:
 def estimate_ratings(words: Sequence[str]) -> dict[str, Rating]:
     """One head serves both languages, as the encoder does."""
     scores = _trained_head()(word_features(words, load_encoder()))
-    return dict(zip(words, map(tuple, scores.tolist()), strict=True))
+    return {word: (valence, fmean(arousals)) for word, (valence, *arousals) in zip(words, scores.tolist(), strict=True)}

@@ -9,6 +9,7 @@ Language = Literal["tr", "en"]
 
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
 _CLAUSE_MARK = re.compile(r"[.,;:!?…()\[\]\n—–]|\s-|--")
+_SENTENCE_MARK = re.compile(r"[^\s,;&/]|\n")
 _APOSTROPHES = str.maketrans("’‘ʼ´`", "'''''")
 _TURKISH_LETTERS = str.maketrans("IİâîûÂÎÛ", "ıiaiuaiu")
 
@@ -19,7 +20,8 @@ class Word:
     start: int
     end: int
     clause: int
-    capitalised: bool  # though it does not open its clause
+    titled: bool  # has a capital first letter
+    opens_sentence: bool
 
 
 class Reading(NamedTuple):
@@ -38,9 +40,11 @@ def lower(text: str, language: Language) -> str:
 
 
 def normalise(text: str, language: Language) -> str:
-    """One spelling for composed letters and apostrophes. A line typed all in capitals loses them."""
+    """One spelling for composed letters and apostrophes. The encoder reads capitals badly, so shouting loses them."""
     text = unicodedata.normalize("NFC", text).translate(_APOSTROPHES).replace("i\u0307", "i")
-    return lower(text, language) if text.isupper() else text
+    if language == "en":  # "US" is not "us"
+        return lower(text, "en") if text.isupper() else text
+    return _WORD.sub(lambda word: lower(word[0], "tr") if word[0][1:].isupper() else word[0], text)
 
 
 def split_words(text: str, language: Language) -> list[Word]:
@@ -48,9 +52,10 @@ def split_words(text: str, language: Language) -> list[Word]:
     words: list[Word] = []
     clause = 0
     for match in _WORD.finditer(text):
-        opens = not words or bool(_CLAUSE_MARK.search(text, words[-1].end, match.start()))
-        clause += opens
-        words.append(Word(lower(match[0], language), *match.span(), clause, match[0].istitle() and not opens))
+        gap = text[words[-1].end : match.start()] if words else "."
+        clause += bool(_CLAUSE_MARK.search(gap))
+        titled = match[0].partition("'")[0].istitle()
+        words.append(Word(lower(match[0], language), *match.span(), clause, titled, bool(_SENTENCE_MARK.search(gap))))
     return words
 
 

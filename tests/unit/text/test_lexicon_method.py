@@ -1,9 +1,7 @@
-import csv
-
 import polars as pl
 import pytest
 
-from playlens.text.files import lexicon_file
+from playlens.text.files import lexicon_rows
 from playlens.text.lexicon import Lexicon, built_in_lexicon
 from playlens.text.lookup import lexicon_words
 from playlens.text.pooling import by_utterance
@@ -48,6 +46,16 @@ def valence(text, language="tr", lexicon=None):
         ("İYİYİM", "iyi", False),
         ("uzgunum", "üzgün", False),
         ("güzeeel", "güzel", False),
+        ("IYIYIM", "iyi", False),
+        ("kopekler", "köpek", False),
+        ("kirilmadi", "kırılmak", True),
+        ("küsmicem", "küsmek", True),
+        ("gelince", "gelmek", False),
+        ("alayım", "almak", False),
+        ("altında", "alt", False),
+        ("yedim", "yemek", False),
+        ("oldu", "olmak", False),
+        ("suyun", "su", False),
     ],
 )
 def test_turkish_words_lead_to_their_lemma_and_polarity(word, lemma, negated):
@@ -65,6 +73,12 @@ def test_turkish_words_lead_to_their_lemma_and_polarity(word, lemma, negated):
         ("üzgün veya kızgın değilim", "tr", ["üzgün", "kızgın"]),
         ("kalbimi kırmadın", "tr", ["kalbimi", "kırmadın"]),
         ("düştüm ama ağlamadım", "tr", ["ağlamadım"]),
+        ("kötü oynamadım", "tr", ["kötü"]),
+        ("güzel bir tatil değil", "tr", ["güzel", "tatil"]),
+        ("köpek kovalamadı", "tr", ["kovalamadı"]),
+        ("ne üzgünüm ne de kızgınım", "tr", ["üzgünüm", "kızgınım"]),
+        ("ne de güzel", "tr", []),
+        ("hic mutlu degilim", "tr", ["mutlu"]),
         ("güzel, değil mi?", "tr", []),
         ("güzel değil mi", "tr", []),
         ("sevmiyor değilim", "tr", []),
@@ -72,6 +86,9 @@ def test_turkish_words_lead_to_their_lemma_and_polarity(word, lemma, negated):
         ("uyumam lazım", "tr", []),
         ("I don’t like monsters", "en", ["like"]),
         ("I do not think it is funny", "en", ["funny"]),
+        ("not a good friend", "en", ["good", "friend"]),
+        ("not a bad friend", "en", ["bad"]),
+        ("I am not feeling sad or angry", "en", ["sad", "angry"]),
         ("not sad but angry", "en", ["sad"]),
         ("nobody loves me", "en", ["loves"]),
         ("no I love it", "en", []),
@@ -80,6 +97,11 @@ def test_turkish_words_lead_to_their_lemma_and_polarity(word, lemma, negated):
 )
 def test_negation_finds_its_word(text, language, negated):
     assert words(text, language).filter("negated")["word"].to_list() == negated
+
+
+def test_a_clause_ends_on_its_verb():
+    assert words("yarın gelir")["lemma"][-1] == "gelmek"
+    assert words("gelir")["lemma"][0] == "gelir"
 
 
 def test_negation_turns_the_sign():
@@ -111,6 +133,8 @@ def test_an_interjection_is_rated_and_strengthens_the_rest():
 def test_stop_words_and_names_are_skipped():
     assert valence("Anneciğim, babam, Barış'ın") is None
     assert valence("annem ve Barış ağladı") == valence("ağladı")
+    assert valence("Merhaba, Umut.") == valence("Merhaba.") and valence("Umut var.") > 0
+    assert valence("Selim geldi.") == valence("geldi")
     own = Lexicon("tr", stop_list=["CANAVAR", "oyun hamuru"])
     assert valence("canavarlar oyun hamuru", lexicon=own) is None and valence("annem", lexicon=own) > 0
 
@@ -133,7 +157,6 @@ def test_a_users_lexicon_replaces_the_built_in_one():
 
 @pytest.mark.parametrize("language", ["tr", "en"])
 def test_the_shipped_lexicon_is_keyed_as_words_are_and_rated_within_its_scale(language):
-    with lexicon_file(language).open(encoding="utf-8") as file:
-        rows = list(csv.reader(file))[1:]
+    rows = lexicon_rows(language)
     assert len({row[0] for row in rows}) == len(rows) > 1000
     assert all(as_entry(word, language) == word and all(1 <= float(x) <= 9 for x in rest) for word, *rest in rows)

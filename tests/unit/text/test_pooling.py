@@ -23,7 +23,9 @@ def test_chunks_hold_150_words_of_one_speaker_within_a_segment():
         ("child", 2, 20, "table " * 7),
         ("other", None, None, "good"),
     )
-    assert chunks.sort("role", "chunk_no").select("role", "chunk_no", "segment_no", "n_words", "start_s", "valence").rows() == [
+    assert chunks.sort("role", "chunk_no").select(
+        "role", "chunk_no", "segment_no", "n_words", "start_s", "valence"
+    ).rows() == [
         ("child", 1, 1, 150, 0, pytest.approx(0.5 / 3)),
         ("child", 2, 1, 50, 9, -0.5),
         ("child", 3, 2, 7, 20, None),

@@ -19,7 +19,9 @@ def test_the_encoder_computes_what_transformers_does():
     encoder = load_encoder()
     with torch.no_grad():
         expected = BertModel.from_pretrained(model_path("sentence_encoder"))(ids, mask).last_hidden_state
-        torch.testing.assert_close(encoder.run(encoder.embed(ids), mask, range(DEPTH))[mask], expected[mask], atol=1e-4, rtol=0)
+        torch.testing.assert_close(
+            encoder.run(encoder.embed(ids), mask, range(DEPTH))[mask], expected[mask], atol=1e-4, rtol=0
+        )
 
 
 @both_methods
@@ -38,14 +40,16 @@ def test_valence_follows_the_meaning(method, language, falling):
 
 @both_methods
 def test_arousal_follows_the_meaning(method):
-    calm, alarmed = playlens.score_texts(["Sakin sakin uyuyor.", "Dehşet içindeyim, yangın var!"], method=method)["arousal"]
+    calm, alarmed = playlens.score_texts(["Sakin sakin uyuyor.", "Dehşet içindeyim, yangın var!"], method=method)[
+        "arousal"
+    ]
     assert calm < alarmed
 
 
 @both_methods
 def test_a_text_without_words_keeps_its_row_and_has_no_score(method):
-    scores = playlens.score_texts(["", None, "...", "güzel", " \n"], method=method)
-    assert scores["valence"].is_null().to_list() == [True, True, True, False, True]
+    scores = playlens.score_texts(["", None, "...", "güzel \ud83d", " \n", "😀", float("nan")], method=method)
+    assert scores["valence"].is_not_null().arg_true().to_list() == [3] and len(scores) == 7
     assert playlens.score_texts([], method=method).schema == scores.schema
     assert len(playlens.score_texts("çok güzel", method=method)) == 1
 
@@ -56,6 +60,14 @@ def test_a_score_does_not_depend_on_the_other_texts(method):
     together = playlens.score_texts(["Evet.", text, "Bu upuzun, karmakarışık bir cümle. " * 3, text], method=method)
     alone = playlens.score_texts([text], method=method)
     assert together.row(1) == together.row(3) == pytest.approx(alone.row(0), abs=1e-5)
+
+
+@both_methods
+def test_capitals_change_no_score(method):
+    scores = playlens.score_texts(
+        ["ışıktan hiç korkmadım", "IŞIKTAN HİÇ KORKMADIM", "ışıktan HİÇ korkmadım"], method=method
+    )
+    assert scores["valence"].to_list() == pytest.approx([scores["valence"][0]] * 3)
 
 
 def test_a_long_text_is_read_to_its_end():
@@ -69,12 +81,21 @@ def test_a_long_text_is_read_to_its_end():
 @both_methods
 @settings(max_examples=25, derandomize=True, deadline=None)
 @given(
-    st.lists(st.text(max_size=12) | st.sampled_from("çok değil yok İ'I not so sevmiyom can't 3'ü ne".split()), max_size=6),
+    st.lists(
+        st.text(max_size=12)
+        | st.sampled_from(["çok", "değil", "yok", "İ'I", "not", "so", "sevmiyom", "can't", "3'ü", "ne"]),
+        max_size=6,
+    ),
     st.sampled_from(["tr", "en"]),
 )
 def test_any_text_gets_one_row_within_range(method, pieces, language):
     (row,) = playlens.score_texts([" ".join(pieces)], language, method).select("valence", "arousal", "coverage").rows()
     assert all(value is None or -1 <= value <= 1 for value in row)
+
+
+def test_what_is_not_text_is_refused():
+    with pytest.raises(TypeError, match="strings or None, not int"):
+        playlens.score_texts([3])
 
 
 @pytest.mark.parametrize("options", [{"language": "de"}, {"method": "bert"}])

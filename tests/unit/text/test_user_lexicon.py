@@ -14,7 +14,7 @@ def saved(folder, text, encoding="utf-8"):
 
 @settings(max_examples=40, derandomize=True, deadline=None)
 @given(
-    st.sampled_from([(0, 1), (1, 5), (1, 7), (1, 9), (0, 100), (-1, 1), (-3, 3), (-4, 4)]),
+    st.sampled_from([(0, 1), (1, 5), (1, 7), (1, 9), (1, 10), (0, 100), (-1, 1), (-3, 3), (-4, 4)]),
     st.lists(st.floats(-0.95, 0.95), max_size=5),
 )
 def test_any_common_scale_is_brought_to_the_same_one(tmp_path_factory, scale, middle):
@@ -34,7 +34,15 @@ def test_any_common_scale_is_brought_to_the_same_one(tmp_path_factory, scale, mi
     ],
 )
 def test_lexicons_as_people_save_them(tmp_path, text, encoding):
-    assert read_lexicon(saved(tmp_path, text, encoding)).ratings == [("üzgün", (-0.75, -0.25)), ("neşeli", (0.875, 0.25))]
+    assert read_lexicon(saved(tmp_path, text, encoding)).ratings == [
+        ("üzgün", (-0.75, -0.25)),
+        ("neşeli", (0.875, 0.25)),
+    ]
+
+
+def test_the_senses_of_a_word_are_entries_of_that_word(tmp_path):
+    lexicon = read_lexicon(saved(tmp_path, "word,valence\nbank (river),9\nbank (money),1\n"))
+    assert [word for word, _ in lexicon.ratings] == ["bank", "bank"]
 
 
 def test_signed_valence_with_unsigned_arousal_has_two_scales(tmp_path):
@@ -63,4 +71,8 @@ def test_an_unusable_lexicon_says_why(tmp_path, text, cause):
 
 
 def test_a_stop_list_by_lines_or_commas(tmp_path):
-    assert read_stop_list(saved(tmp_path, "# aile, evde\nanne, baba\r\n\noyun hamuru\n")) == ["anne", "baba", "oyun hamuru"]
+    assert read_stop_list(saved(tmp_path, "# aile, evde\nanne, baba\r\n\noyun hamuru\n")) == [
+        "anne",
+        "baba",
+        "oyun hamuru",
+    ]
