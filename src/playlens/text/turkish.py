@@ -19,7 +19,7 @@ _VERBS = {"Verb", "BecomeVerb"}
 _NAMES = {"Prop", "Abbrv"}
 # Grammatical, and rarely meant: "kızmadım" is not "I was to my girl".
 _UNLIKELY = re.compile(r"(ActN|Dat|Acc|P\d..)\+Cop|NounToVerb|Dev")
-_DERIVES = re.compile(r"Pass|Caus|Recip|Refl|Agt|With|Ness|Dim|Verb|Dev")
+_DERIVES = re.compile(r"Pass|Caus|Recip|Refl|Agt|With(out)?\b|Ness|Dim|Verb|Dev")
 _DERIVED = re.compile(r"(?:s[ıiuü]z|l[ıiuü][kğ]|l[ıiuü]|[cç][ıiuü])+")
 _NEW_VERB = re.compile(r"l[ae][şn]?|[ıiuü]?[ln]|[dt][ıiuü]r|[ıiuü]?t")
 _WITHOUT = re.compile(r"s([ıiuü])z$")
@@ -125,7 +125,7 @@ def _is_known(found: list[Reading]) -> bool:
 
 
 def _restored(word: str) -> list[Reading]:
-    """The readings of the likeliest everyday word that looks like this one without its Turkish letters."""
+    """The readings of the everyday words that look like this one without their Turkish letters, best first."""
     plain = akana.asciify(word)
     if sum(letter in _TWINS for letter in plain) > _MOST_TWINS:
         return []
@@ -135,7 +135,7 @@ def _restored(word: str) -> list[Reading]:
         for spelling in spellings
         if (analyses := _morphology().analyze(spelling)) and _is_known(_analyse(spelling))
     }
-    return next(_respelt(min(costs, key=costs.__getitem__))) if costs else []
+    return [item for spelling in sorted(costs, key=costs.__getitem__) for item in next(_respelt(spelling))]
 
 
 @lru_cache(maxsize=100_000)
