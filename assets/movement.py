@@ -34,7 +34,7 @@ def _clip_files(root: Path) -> list[Path]:
 @session_asset(
     MOVEMENT,
     POSITIONS,
-    version=2,
+    version=3,
     inputs=("captures", "details"),
     uses=_feature_settings,
     needs=("captures", "skeleton_tracks"),
@@ -75,7 +75,7 @@ def room_use(job: SessionJob, positions: pl.DataFrame, segments: pl.DataFrame) -
 _LEARNED = (MOVEMENT_MODEL, MOVEMENT_WEIGHTS, MOVEMENT_BY_LABEL, MOVEMENT_SCORES)
 
 
-@study_asset(*_LEARNED, version=2, uses=_feature_settings, files=_clip_files)
+@study_asset(*_LEARNED, version=3, uses=_feature_settings, files=_clip_files)
 def movement_model(job: StudyJob) -> tuple[pl.DataFrame, ...]:
     clips, problems = find_clips(job.root, job.is_forgotten)
     job.report(*problems)

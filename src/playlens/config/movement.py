@@ -38,7 +38,9 @@ class CaptureSettings(Section):
         description="The unit of the positions. `auto` takes the file's, or the one that gives a human height.",
     )
     up_axis: Literal["auto", "x", "y", "z", "-x", "-y", "-z"] = Field(
-        default="auto", description="The axis that points up. `auto` takes the one along which the body mostly stands."
+        default="auto",
+        description="The axis that points up. `auto` takes the one along which the body mostly stands, and allows for "
+        "a tilted sensor.",
     )
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from playlens.config.movement import JOINTS
-from playlens.movement.series import Floats, norm, ratio
+from playlens.movement.series import Floats, low_pass, norm, ratio
 
 HEAD = JOINTS.index("head")
 SHOULDERS, ELBOWS, WRISTS, HIPS, KNEES, ANKLES = (
@@ -34,6 +34,8 @@ MASS[HIPS] = 0.497 / 4 + 0.100 / 2
 MASS[KNEES] = (0.100 + 0.0465) / 2
 MASS[ANKLES] = 0.0465 / 2 + 0.0145
 
+JITTER_FRAMES = 12_000  # from the middle of a recording, which stand for all of it
+
 
 @dataclass(frozen=True)
 class Skeleton:
@@ -59,6 +61,20 @@ def standing_height(points: Floats) -> float:
             if len(seen := lengths[~np.isnan(lengths)]):
                 measured, expected = measured + float(np.median(seen)), expected + share
     return float(ratio(np.array(measured), np.array(expected)))
+
+
+def jitter(skeleton: Skeleton) -> float:
+    """How fast the limbs seem to stretch between 3 and 6 Hz, in body lengths per second. Bones do not: it is noise."""
+    seen = np.flatnonzero(~np.isnan(skeleton.points[:, 0]).all(axis=0))
+    frames = seen[max(len(seen) // 2 - JITTER_FRAMES // 2, 0) :][:JITTER_FRAMES]
+    points = skeleton.points[..., frames]
+    speeds = []
+    for near, far, _ in _SEGMENTS:
+        for lengths in norm(points[near] - points[far])[:, None] / skeleton.length:
+            fast, slow = (low_pass(lengths, skeleton.rate_hz, hz, derivatives=1)[1] for hz in (6, 3))
+            if not np.isnan(fast).all():
+                speeds.append(np.nanmedian(np.abs(fast - slow)))
+    return float(np.median(speeds)) if speeds else 0.0
 
 
 def middle(points: Floats, pair: list[int]) -> Floats:

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from playlens.movement import posture, rhythm
-from playlens.movement.body import MASS, WRISTS, Skeleton
+from playlens.movement.body import MASS, WRISTS, Skeleton, jitter
 from playlens.movement.bursts import impulsiveness
 from playlens.movement.hands import Path, path_qualities
 from playlens.movement.series import Floats, dot, low_pass, norm, ratio
@@ -14,6 +14,8 @@ from playlens.tables.movement import FEATURE_COLUMNS
 
 CUTOFF_HZ = 6.0  # voluntary movement lies below this
 PATH_CUTOFF_HZ = 2.0  # curvature and the bends of speed need more smoothing
+JITTERS = (0.015, 0.04)  # markers on the skin stay below the first, and a Kinect is above the second
+JITTERY_CUTOFF_HZ = 2.5
 LEAST_MASS_SEEN = 0.15  # an arm and its shoulder
 # Slower hands are at rest, and what remains is the noise of the source. In body lengths per second.
 RESTING_SPEED = 0.02
@@ -22,28 +24,25 @@ RESTING_SPEED_IN_PICTURES = 0.06
 
 def skeleton_features(skeleton: Skeleton, burst_energy: float) -> dict[str, Floats]:
     """A value per frame for each of SKELETON_COLUMNS, NaN where the source does not show it."""
-    rate_hz, length = skeleton.rate_hz, skeleton.length
-    points, velocities = np.empty((2, *skeleton.points.shape))
-    for joint, series in enumerate(skeleton.points):
-        points[joint], velocities[joint] = low_pass(series, rate_hz, CUTOFF_HZ, derivatives=1)
-    points /= length
-    velocities /= length
-
-    squared_speeds = dot(velocities, velocities)
-    mass_seen = MASS @ ~np.isnan(squared_speeds)
-    squared_speeds = np.nan_to_num(squared_speeds)
-    energy = ratio(MASS @ squared_speeds / 2, mass_seen, LEAST_MASS_SEEN)
+    rate_hz = skeleton.rate_hz
+    points, velocities = _filtered(skeleton, CUTOFF_HZ)
+    energy, speed = _energy_and_speed(velocities)
+    impulses = impulsiveness(energy, velocities, rate_hz, burst_energy)
+    # A depth sensor's jitter would be most of the energy of a calm person.
+    if not skeleton.is_flat and (noise := jitter(skeleton)) > JITTERS[0]:
+        cutoff_hz = float(np.interp(noise, JITTERS, (CUTOFF_HZ, JITTERY_CUTOFF_HZ)))
+        energy, speed = _energy_and_speed(_filtered(skeleton, cutoff_hz)[1])
     own = posture.in_own_axes(points)
     leaning = posture.leaning(points, skeleton.up, skeleton.facing)
     return {
         "kinetic_energy": energy,
-        "speed": ratio(MASS @ np.sqrt(squared_speeds), mass_seen, LEAST_MASS_SEEN),
+        "speed": speed,
         "contraction": posture.contraction(own),
         "density": posture.density(points),
         "symmetry": posture.symmetry(own),
         "leaning": leaning,
         "leaning_speed": _turning_rate(leaning, rate_hz),
-        "impulsiveness": impulsiveness(energy, velocities, rate_hz, burst_energy),
+        "impulsiveness": impulses,
         **_hand_features(skeleton, velocities[WRISTS]),
     }
 
@@ -52,6 +51,23 @@ def feature_frame(t_s: Floats, features: Mapping[str, Floats]) -> pl.DataFrame:
     unknown = np.full(len(t_s), np.nan)
     columns = {column.name: features.get(column.name, unknown) for column in FEATURE_COLUMNS}
     return pl.DataFrame({"t_s": t_s, **columns}, nan_to_null=True)
+
+
+def _filtered(skeleton: Skeleton, cutoff_hz: float) -> Floats:
+    """The joints' places and their velocities, in body lengths."""
+    stages = np.empty((2, *skeleton.points.shape))
+    for joint, series in enumerate(skeleton.points):
+        stages[0, joint], stages[1, joint] = low_pass(series, skeleton.rate_hz, cutoff_hz, derivatives=1)
+    stages /= skeleton.length
+    return stages
+
+
+def _energy_and_speed(velocities: Floats) -> tuple[Floats, Floats]:
+    squared = dot(velocities, velocities)
+    mass_seen = MASS @ ~np.isnan(squared)
+    squared = np.nan_to_num(squared)
+    energy, speed = ratio(np.array([MASS @ squared / 2, MASS @ np.sqrt(squared)]), mass_seen, LEAST_MASS_SEEN)
+    return energy, speed
 
 
 def _turning_rate(degrees: Floats, rate_hz: float) -> Floats:

@@ -89,6 +89,13 @@ def test_a_sensor_held_to_a_higher_rate_does_not_tremble(tmp_path):
         assert held[name].mean() == pytest.approx(true[name].mean(), rel=0.05), name
 
 
+def test_a_jittery_sensor_adds_little_energy():
+    points = dancing(clock(20, 30))
+    jittery = points + np.random.default_rng(0).normal(0, 0.005, points.shape)
+    found, expected = (features_of(each, 30)["kinetic_energy"].mean() for each in (jittery, points))
+    assert found == pytest.approx(expected, rel=0.1)
+
+
 @quick
 @given(seeds, st.integers(20, 150), st.integers(1, 30))
 def test_nothing_reaches_across_a_gap(seed, start, length):
