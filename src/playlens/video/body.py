@@ -89,6 +89,16 @@ def separation(a: Body, b: Body) -> float:
     return float(min(known.mean(), 2 * known[:2].mean())) if len(known) else np.inf
 
 
+def sided_like(body: Body, other: Body) -> Floats:
+    """A body's x and y, with left and right exchanged where the network has read them the other way round."""
+    points = body.joints[:, :2].copy()
+    for part in (slice(1, 5), slice(5, 11), slice(11, 17)):
+        crossed = points[part].reshape(-1, 2, 2)[:, ::-1].reshape(-1, 2)
+        if np.abs(crossed - other.joints[part, :2]).sum() < np.abs(points[part] - other.joints[part, :2]).sum():
+            points[part] = crossed
+    return points
+
+
 def covered_share(box: Box, by: Box) -> float:
     width, height = min(box[2], by[2]) - max(box[0], by[0]), min(box[3], by[3]) - max(box[1], by[1])
     return width * height / ((box[2] - box[0]) * (box[3] - box[1])) if width > 0 and height > 0 else 0.0

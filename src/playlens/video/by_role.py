@@ -4,10 +4,12 @@ import numpy as np
 import polars as pl
 
 from playlens.tables.video import SKELETON_TRACKS
+from playlens.video.blends import covered_by_right
 
 _BOX = ["x0", "y0", "x1", "y1"]
-_BLINK_S = 1.05  # a gap this short is always bridged
-_HIDDEN_S, _HIDDEN_SHARE = 1.0, 0.25  # a longer one, only while somebody else covers the way
+_BLINK_S = 1.05  # a gap this short is bridged
+_HIDDEN_SHARE, _EMBRACE_S = 0.7, 2.0
+_IN_PLACE = 0.07  # body lengths a second
 
 
 def with_roles(rows: pl.DataFrame, roles: pl.DataFrame) -> pl.DataFrame:
@@ -36,24 +38,18 @@ def _bridges(own: pl.DataFrame, others: pl.DataFrame) -> pl.DataFrame:
         body_px=between(px),
         measured=False,
         role_confidence=np.minimum(*(own["role_confidence"].to_numpy()[each] for each in (after - 1, after))),
-        gap=after,
         gap_s=gap_s,
         pace=np.abs(boxes[after] - boxes[after - 1]).mean(axis=1) / px[after] / (gap_s + 0.3),
     )
-    width, height = (
-        (pl.min_horizontal(f"{axis}1", f"{axis}1_right") - pl.max_horizontal(f"{axis}0", f"{axis}0_right")).clip(0)
-        for axis in "xy"
-    )
-    covered = width * height / ((pl.col("x1") - pl.col("x0")) * (pl.col("y1") - pl.col("y0")))
-    cover = (
-        bridges.join(others.select("t_s", *_BOX), on="t_s").group_by("t_s").agg(hidden=covered.max() > _HIDDEN_SHARE)
-    )
-    hidden = (pl.col("gap_s") <= _HIDDEN_S) & (pl.col("hidden").mean().over("gap") > 0.7)
-    return bridges.join(cover, on="t_s").filter(pl.col("pace") < 1, (pl.col("gap_s") <= _BLINK_S) | hidden)
+    # Behind somebody else, only a person who stays where they were can be placed.
+    covering = bridges.join(others.select("t_s", *_BOX), on="t_s").filter(covered_by_right() > _HIDDEN_SHARE)
+    hidden = pl.col("t_s").is_in(covering["t_s"].implode())
+    in_place = (pl.col("pace") < _IN_PLACE) & (pl.col("gap_s") <= _EMBRACE_S)
+    return bridges.filter(pl.when(hidden).then(in_place).otherwise((pl.col("pace") < 1) & (pl.col("gap_s") <= _BLINK_S)))
 
 
 def skeleton_tracks(tracklets: pl.DataFrame, roles: pl.DataFrame) -> pl.DataFrame:
-    """With a row, marked as not measured, for somebody who is hidden behind another for a while."""
+    """With a row, marked as not measured, for somebody who was lost for a moment."""
     columns = {name: dtype for name, dtype in SKELETON_TRACKS.schema.items() if name != "session_id"}
     seen = with_roles(tracklets, roles).select(list(columns)).cast(columns)  # type: ignore[arg-type]
     parts = [seen]

@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from playlens.video.assignment import OTHER, assign
+from playlens.video.blends import without_blends
 from playlens.video.body import TOUCHING, Floats
 from playlens.video.pieces import Ints, Pieces, cut_pieces
 from playlens.video.stature import compare_statures
@@ -144,4 +145,5 @@ def identify(tracklets: pl.DataFrame, duration_s: float, anchors: Sequence[Ancho
         both = rows.select((pl.lit(pl.Series(people[pieces.of_row])) < OTHER).sum().over("t_s") == 2).to_series()
         members[OTHER] *= (both & (rows["overlap"] < TOUCHING)).to_numpy()[rows["measured"].to_numpy()]
     sure = chances[np.arange(len(pieces)), people].clip(0, 1)
-    return rows.select("tracklet", "t_s", person=people[pieces.of_row], confidence=sure[pieces.of_row])
+    named = rows.with_columns(person=people[pieces.of_row], confidence=sure[pieces.of_row])
+    return without_blends(named.with_columns(is_visitor=pl.col("person") == OTHER)).select("tracklet", "t_s", "person", "confidence")

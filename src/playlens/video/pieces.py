@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
+from playlens.video.blends import mark_hiding
 from playlens.video.body import TOUCHING, Floats
 from playlens.video.look import look_gaps
 
@@ -18,7 +19,9 @@ _UNBROKEN, _IN_CONTACT, _FOUND_AGAIN = 12.0, 2.5, 2.5
 _CLEAR_PIECE_S, _CONTACT_PIECE_S, _LONGEST_GAP_S = 6.0, 1.0, 3.0
 _ALIKE = 1.6  # in units of look
 _TOO_SHORT_TO_TELL_S = 12.0  # a person may keep as still as a poster for this long
-_LIVELY, _LIVELY_SHARE, _NOVEL, _PLAIN = 0.04, 0.06, 0.4, 0.45
+_LIVELY, _NOVEL, _PLAIN = 0.04, 0.4, 0.47
+# Shares of a body's moments in which it has to stir. The less it looks like a person, the more.
+_RESTLESS_SHARE, _LIVELY_SHARE, _QUIET_SHARE, _SHIFTING = 0.3, 0.04, 0.005, 8
 
 
 @dataclass(frozen=True)
@@ -85,10 +88,13 @@ def _is_alive(rows: pl.DataFrame, group: Ints, duration_s: float) -> NDArray[np.
     lively = (stirs & clear).sum()
     is_plain = pl.col("score").mean() > _PLAIN
     alive = (
-        (lively >= pl.max_horizontal(_LIVELY_SHARE * clear.sum(), 2))
-        # Somebody quiet who is not part of the usual room, or who is never seen apart from another.
-        | ((novel.mean() > 0.5) & (lively >= pl.max_horizontal(0.01 * clear.sum(), 2)))
-        | ((novel.mean() > 0.5) & (clear.mean() < 0.3) & (stirs.mean() > 0.3) & is_plain)
+        (lively >= pl.max_horizontal(_RESTLESS_SHARE * clear.sum(), 2))
+        | (lively >= pl.max_horizontal(_LIVELY_SHARE * clear.sum(), pl.when(is_plain).then(3).otherwise(_SHIFTING)))
+        # Somebody quiet, who is not part of the usual room or has shifted from their place in it.
+        | (is_plain & (novel.mean() > 0.5) & (lively >= pl.max_horizontal(_QUIET_SHARE * clear.sum(), 3)))
+        | (is_plain & ((stirs & clear & novel).sum() >= pl.max_horizontal(_QUIET_SHARE * clear.sum(), _SHIFTING)))
+        # Somebody who is never seen apart from another.
+        | (is_plain & (novel.mean() > 0.5) & (clear.mean() < 0.3) & (stirs.mean() > 0.3))
     )
     if duration_s < _TOO_SHORT_TO_TELL_S:
         alive |= pl.col("t_s").max() - pl.col("t_s").min() >= duration_s / 2 - 0.5
@@ -107,6 +113,8 @@ def cut_pieces(tracklets: pl.DataFrame, duration_s: float) -> Pieces:
     first, last = _bounds(rows["tracklet"].to_numpy())
     joins, alike = _join(rows, first, last)
     rows = rows.filter(_is_alive(rows, _groups(len(first), joins, alike).repeat(last - first + 1), duration_s))
+
+    rows = mark_hiding(rows)
 
     # A track slides on to somebody else where two people touch or where it was lost for a moment.
     t_s, tracklet = rows["t_s"].to_numpy(), rows["tracklet"].to_numpy()

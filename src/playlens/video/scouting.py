@@ -20,7 +20,7 @@ _FIRST_WAIT_S, _LONGEST_WAIT_S = 0.15, 6.0
 _SWEEP_EVERY_S = 1.5
 _PATCHES_PER_MOMENT = 2
 _STIRRING = 0.04  # share of a patch
-_BESIDE, _LIMB, _LIMB_WHEN_SHORT = 0.35, 0.06, 0.015  # in body lengths, and squared
+_BESIDE, _LIMB, _LIMB_WHEN_SHORT = 0.35, 0.035, 0.012  # in body lengths, and squared
 _JOINING = np.ones((5, 5), np.uint8)
 
 
@@ -65,6 +65,12 @@ class Scout:
             _upright((x0 + x1) / 2, (y0 + y1) / 2, y1 - y0)
             for share in (0.8, 0.45)
             for x0, y0, x1, y1 in _squares(width, height, height * share, (0.4, 0.65))
+        ]
+        self._guesses += [
+            np.array([[(x0 + x1) / 2, (y0 + y1) / 2], [head_x, (y0 + y1) / 2]])
+            for x0, y0, x1, y1 in _squares(width, height, height * 0.55, (0.45, 0.4))
+            for head_x in (x0, x1)
+            if y1 > height * 0.6  # people lie on the floor
         ]
         self._rounds = count()
         self._swept_s = self._beside_s = -math.inf

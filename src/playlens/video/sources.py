@@ -25,7 +25,7 @@ class SkeletonSource(Protocol):
     def discover(
         self, picture: Picture, room: Room, known: Sequence[Body], lost: Lost, short: bool
     ) -> list[Body]:
-        """People who are not `known`. `short` says that the child or the therapist is missing."""
+        """People who are not `known`. `short` says that somebody is missing."""
 
 
 def is_new(body: Body, known: Sequence[Body]) -> bool:

@@ -25,6 +25,11 @@ def _is_plausible(body: Body, picture: Picture) -> bool:
     return _SMALLEST_BODY * short < min(body.px, 3 * radius) and radius < 5 * short
 
 
+def _standing_out(bodies: Sequence[Body], room: Room) -> int:
+    """A body that is part of the usual room may be a poster, so it does not end the search."""
+    return sum(room.novelty(room.figure(body)) > 0.3 for body in bodies)
+
+
 class TopDownSource:
     costly = True
 
@@ -59,7 +64,7 @@ class TopDownSource:
         everyone = list(known)
         if self._is_first:
             aims = chain(self._scout.faces(picture), self._scout.changes(picture, room, everyone, lost, still_too=True))
-            aims = chain(aims, takewhile(lambda _: len(everyone) < 2, self._scout.guesses()))
+            aims = chain(aims, takewhile(lambda _: _standing_out(everyone, room) < 2, self._scout.guesses()))
         else:
             aims = chain(self._scout.changes(picture, room, known, lost, short))
             if short:

@@ -7,7 +7,7 @@ from itertools import combinations, count
 import numpy as np
 
 from playlens.readers.video_picture import Picture, Pixels
-from playlens.video.body import TOUCHING, Body, Floats, covered_share, separation
+from playlens.video.body import TOUCHING, Body, Floats, covered_share, separation, sided_like
 from playlens.video.flow import carry
 from playlens.video.look import UNKNOWN_LOOK, look_gaps, measure_look
 from playlens.video.room import Room
@@ -15,7 +15,7 @@ from playlens.video.sources import SAME_BODY, SkeletonSource
 
 MAX_PEOPLE = 6
 STIRRING = 0.02  # share of a body
-_PATIENCE_S, _REMEMBERED_S = 0.45, 30.0
+_PATIENCE_S, _MISSED_S, _REMEMBERED_S = 0.45, 8.0, 30.0
 # A carried skeleton is measured again once a joint has moved this far against the rest, or the whole of it this far.
 _BENT, _TRAVELLED, _SLIPPED_JOINTS = 0.22, 1.0, 5
 _MISFIT = np.array([0.008, 0.025])  # squared body lengths: about a forearm, and a drawn arm
@@ -86,7 +86,8 @@ class Tracker:
         self._let_go(t_s, doubles)
 
         sightings = [self._describe(track) for track in self._tracks if track.last]
-        short = sum(track.has_stirred for track in self._tracks) < 2
+        just_lost = any(t_s - lost_s < _MISSED_S for lost_s, _ in self._lost)
+        short = just_lost or sum(track.has_stirred for track in self._tracks) < 2
         known = [track.body for track in self._tracks]
         for body in self._source.discover(picture, room, known, self._lost, short)[: MAX_PEOPLE - len(known)]:
             body = room.without_invented_legs(body)
@@ -188,7 +189,7 @@ class Tracker:
     @staticmethod
     def _spread_error(track: _Track, body: Body, t_s: float) -> None:
         """What carrying got wrong is shared out over the carried rows, or it would show as a jerk in every second."""
-        error = np.nan_to_num(body.joints[:, :2] - track.body.joints[:, :2])
+        error = np.nan_to_num(sided_like(body, track.body) - track.body.joints[:, :2])
         for sighting in track.carried:
             share = (sighting.t_s - track.measured_s) / (t_s - track.measured_s)
             sighting.body = sighting.body.moved(error * share, np.zeros(2))
