@@ -34,7 +34,7 @@ def _clip_files(root: Path) -> list[Path]:
 @session_asset(
     MOVEMENT,
     POSITIONS,
-    version=3,
+    version=4,
     inputs=("captures", "details"),
     uses=_feature_settings,
     needs=("captures", "skeleton_tracks"),

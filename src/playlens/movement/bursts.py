@@ -21,7 +21,7 @@ FROM_REST = 0.2  # of the speed at the peak
 
 def impulsiveness(energy: Floats, velocities: Floats, rate_hz: float, threshold: float) -> Floats:
     """Mean energy over duration throughout each impulse, and 0 wherever else the energy is known."""
-    if rate_hz < LOWEST_RATE_HZ:
+    if round(rate_hz) < LOWEST_RATE_HZ:
         return np.full_like(energy, np.nan)
     result = np.where(np.isnan(energy), np.nan, 0.0)
     above = Runs.of(_stands_out(energy, rate_hz, threshold))

@@ -11,6 +11,7 @@ from playlens.tables.movement import CAPTURE_SOURCE
 
 PAIR = ("child", "therapist")
 LONGEST_STEP = 1.75  # usual steps between two rows; a longer one is a gap
+NEVER_A_GAP_S = 0.09  # at 20 Hz, rows from a video of 25 frames a second are one frame apart or two
 
 
 @dataclass(frozen=True)
@@ -35,11 +36,15 @@ def last_moment(*frames: pl.DataFrame) -> float:
     return max((float(rows["t_s"].to_numpy().max()) for rows in frames if rows.height), default=0.0)
 
 
+def _longest_step(usual_s: float) -> float:
+    return max(LONGEST_STEP * usual_s, NEVER_A_GAP_S)
+
+
 def usual_rate(t_s: Floats) -> float:
     """Of sorted times, gaps aside. A mean, since frames picked from a video alternate between two steps."""
     steps = np.diff(t_s)
     steps = steps[steps > 0]
-    return float(1 / steps[steps <= LONGEST_STEP * np.quantile(steps, 0.25)].mean()) if len(steps) else np.nan
+    return float(1 / steps[steps <= _longest_step(np.quantile(steps, 0.25))].mean()) if len(steps) else np.nan
 
 
 def resample(t_s: Floats, values: Floats, grid: Floats, rate_hz: float) -> Floats:
@@ -51,7 +56,7 @@ def resample(t_s: Floats, values: Floats, grid: Floats, rate_hz: float) -> Float
     before = np.maximum(after - 1, 0)
     step = t_s[after] - t_s[before]
     progress = (grid - t_s[before]) / np.where(step > 0, step, np.nan)
-    joined = (progress >= 0) & (progress <= 1) & (step <= LONGEST_STEP / rate_hz)
+    joined = (progress >= 0) & (progress <= 1) & (step <= _longest_step(1 / rate_hz))
     between = values[..., before] + np.where(joined, progress, np.nan) * (values[..., after] - values[..., before])
     nearest: Indices = np.where(np.abs(grid - t_s[before]) < np.abs(t_s[after] - grid), before, after)
     held = np.where(np.abs(t_s[nearest] - grid) <= 0.5 / rate_hz, values[..., nearest], np.nan)

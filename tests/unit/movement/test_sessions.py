@@ -56,6 +56,16 @@ def test_uneven_steps_do_not_jolt_a_steady_walk():
     assert measured(tracks_of(points, t))[0]["speed"][2:-2].to_numpy() == pytest.approx(0.1, rel=0.05)
 
 
+@pytest.mark.parametrize("rate_hz", [2, 8, 15, 20, 24])
+def test_any_rate_that_is_picked_from_25_frames_a_second_gives_unbroken_features(rate_hz):
+    t = np.ceil(clock(20, rate_hz) * 25 - 1e-9) / 25
+    points = standing(len(t))
+    points[:, 0] += 0.1 * t
+    movement, _ = measured(tracks_of(points, t))
+    assert movement["speed"][2:-2].to_numpy() == pytest.approx(0.1, rel=0.1)
+    assert (movement["impulsiveness"].count() > 0) == (rate_hz >= 15)
+
+
 def test_guessed_joints_absences_and_handovers_are_gaps():
     t = clock(30, 5)
     tracks = tracks_of(standing(len(t)), t)
