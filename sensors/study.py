@@ -11,7 +11,7 @@ from playlens.problems import PlaylensError
 from playlens.resources.workbench import study_from_environment
 from playlens.sensors.runs import request, under_way
 from playlens.sensors.settling import tables_are_being_saved
-from playlens.store.warehouse import last_published_at
+from playlens.store.reading import last_publication
 
 PUBLISH_EVERY_S = 60  # while sessions are still running
 
@@ -24,7 +24,8 @@ def _next_work(planner: Planner, busy: set[str]) -> list[Work | None]:
         return [first]
     if busy:
         # Training waits for the batch to end, or a backfill would retrain after every session.
-        return [planner.publishing_work()] if time.time() - last_published_at(planner.study) > PUBLISH_EVERY_S else []
+        waited_s = time.time() - last_publication(planner.study).get("at", 0)
+        return [planner.publishing_work()] if waited_s > PUBLISH_EVERY_S else []
     if scales := [work for scale in planner.scales if (work := work_for(scale)) and scale.is_due()]:
         return [*scales]
     return [planner.study_work() if whole.is_due() else planner.closing_work()]

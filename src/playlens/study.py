@@ -27,6 +27,11 @@ class Study:
         return self.root / ".playlens"
 
     @property
+    def editions(self) -> Path:
+        """The warehouse's latest files."""
+        return self.home / "warehouse"
+
+    @property
     def dagster_home(self) -> Path:
         return self.home / "dagster"
 

@@ -81,6 +81,7 @@ def test_a_vanished_folder_keeps_its_results_takes_labels_and_comes_back(copied,
 def test_a_moved_study_works_without_reprocessing(copied, tmp_path):
     before = copied.value("select count(*) from skeleton_tracks")
     moved = LiveStudy(copied.root.rename(tmp_path / "a=b ölçüm"), copied.lanes)
+    assert moved.command("sql", "--csv", "select count(*) as n from skeleton_tracks").stdout == f"n\n{before}\n"
     assert moved.run().sessions_built == 0
     assert moved.value("select count(*) from skeleton_tracks where session_id = 'C01-1'") == before
 

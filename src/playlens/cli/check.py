@@ -2,7 +2,7 @@
 
 import click
 
-from playlens.cli.options import study_argument
+from playlens.cli.options import folder_argument
 from playlens.problems import PlaylensError
 from playlens.study import Study
 
@@ -12,7 +12,7 @@ def _counted(count: int, noun: str) -> str:
 
 
 @click.command("check")
-@study_argument
+@folder_argument
 def command(study: Study) -> None:
     """Read every input, process nothing, and list problems by file and line. Exits 1 on any."""
     from playlens.readers.survey import Survey

@@ -2,12 +2,12 @@
 
 import click
 
-from playlens.cli.options import study_argument
+from playlens.cli.options import folder_argument
 from playlens.study import Study
 
 
 @click.command("forget")
-@study_argument
+@folder_argument
 @click.argument("child")
 @click.confirmation_option(prompt="Delete everything derived from this child, for good?")
 def command(study: Study, child: str) -> None:

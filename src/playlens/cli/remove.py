@@ -2,12 +2,12 @@
 
 import click
 
-from playlens.cli.options import study_argument
+from playlens.cli.options import folder_argument
 from playlens.study import Study
 
 
 @click.command("remove")
-@study_argument
+@folder_argument
 @click.argument("session_id")
 @click.confirmation_option(prompt="Delete this session's results?")
 def command(study: Study, session_id: str) -> None:

@@ -4,7 +4,7 @@ from collections import Counter
 
 import click
 
-from playlens.cli.options import study_argument
+from playlens.cli.options import folder_argument
 from playlens.problems import PlaylensError
 from playlens.study import Study
 
@@ -32,7 +32,7 @@ def run_and_summarise(study: Study) -> bool:
 
 
 @click.command("run")
-@study_argument
+@folder_argument
 def command(study: Study) -> None:
     """Build whatever is missing or stale. Exits 1 if any session failed, after finishing the others."""
     if not (study.sessions.is_dir() or study.home.is_dir()):

@@ -4,7 +4,7 @@ import signal
 
 import click
 
-from playlens.cli.options import study_argument
+from playlens.cli.options import folder_argument
 from playlens.problems import PlaylensError
 from playlens.study import Study
 
@@ -12,7 +12,7 @@ _PORT = click.IntRange(1, 65535)
 
 
 @click.command("up")
-@study_argument
+@folder_argument
 @click.option("--port", type=_PORT, default=3000, show_default=True, help="Port of Dagster's UI.")
 @click.option("--dashboard-port", type=_PORT, default=8050, show_default=True, help="Port of the dashboard.")
 def command(study: Study, port: int, dashboard_port: int) -> None:

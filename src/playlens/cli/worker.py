@@ -5,13 +5,13 @@ import sys
 
 import click
 
-from playlens.cli.options import study_argument
+from playlens.cli.options import folder_argument
 from playlens.problems import PlaylensError
 from playlens.study import Study
 
 
 @click.command("worker")
-@study_argument
+@folder_argument
 def command(study: Study) -> None:
     """Take runs from a `playlens up` on another machine, one at a time, until Ctrl-C."""
     from playlens.readers.settings import read_settings

@@ -82,6 +82,8 @@ def unknown_cameras(details: SessionDetails, files: SessionFiles) -> list[Proble
     """An offset or hint for a camera that is not there would otherwise be lost without a word."""
     path, cameras = files.details, dict.fromkeys([*files.cameras, *files.openpose])
     named = {*details.offsets, *(hint.camera for hint in details.hints if hint.camera)}
+    if files.captures:
+        named.discard("capture")
     return [
         Problem(path, f"the session has no camera {cells.shown(name)}; it has {', '.join(cameras)}", severity="warn")
         for name in sorted(named - set(cameras))

@@ -20,7 +20,8 @@ class Meter:
     def __init__(self, title: str, efforts: Mapping[Work, float], store: Store) -> None:
         self._title, self._efforts, self._store = title, efforts, store
         self._total, self._finished, self._count = sum(efforts.values()), 0.0, 0
-        self._started = self._logged_at = time.monotonic()
+        self._logged_at = time.monotonic()
+        self._first_progress: tuple[float, float] | None = None  # the pace counts from then, as starting up is slow
         self._console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
         columns = TextColumn(title), BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
         self._bar = Progress(
@@ -52,8 +53,11 @@ class Meter:
                 done += _DECODING_SHARE * share * self._efforts[work]
         now = time.monotonic()
         left = ""
-        if 0 < done < self._total:
-            left = f"about {timedelta(seconds=round((now - self._started) * (self._total / done - 1)))} left"
+        if done and not self._first_progress:
+            self._first_progress = now, done
+        if self._first_progress and self._first_progress[1] < done < self._total:
+            since, done_then = self._first_progress
+            left = f"about {timedelta(seconds=round((now - since) * (self._total - done) / (done - done_then)))} left"
         self._bar.update(self._task, completed=done, description=left)
         if left and not self._console.is_terminal and now - self._logged_at > _LOG_EVERY_S:
             self._logged_at = now

@@ -19,7 +19,7 @@ from playlens.resources.history import drop_partitions, erase_child
 from playlens.resources.instance import open_instance
 from playlens.store.consent import same_child
 from playlens.store.manifests import Partition, Store, child_of
-from playlens.store.warehouse import editions_folder, publishing_lock
+from playlens.store.warehouse import publishing_lock
 from playlens.study import Study
 
 
@@ -108,7 +108,7 @@ def forget_child(study: Study, child_id: str) -> list[str]:
             locks.enter_context(partition.lock)
             _empty(study, partition)
         locks.enter_context(publishing_lock(study))
-        _delete([study.warehouse, editions_folder(study), study.data_docs / "index.html", study.reports])
+        _delete([study.warehouse, study.editions, study.data_docs / "index.html", study.reports])
         # Model cards and scores in the history of these runs were computed from the child's data too.
         for scope in ("scale", "study"):
             for run_id in instance.get_run_ids(dg.RunsFilter(job_name=JOBS[scope].name)):

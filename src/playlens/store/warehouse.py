@@ -16,8 +16,9 @@ from filelock import BaseFileLock, FileLock
 from playlens.hashing import value_hash
 from playlens.problems import Severity
 from playlens.store import loading
-from playlens.store.files import read_json, replacing, write_json
+from playlens.store.files import replacing, write_json
 from playlens.store.manifests import Partition, Scope
+from playlens.store.reading import last_publication
 from playlens.study import Study
 from playlens.tables import TABLES, VIEWS
 
@@ -32,16 +33,8 @@ class SessionState(NamedTuple):
     problem: str | None
 
 
-def editions_folder(study: Study) -> Path:
-    return study.home / "warehouse"
-
-
 def publishing_lock(study: Study) -> BaseFileLock:
     return FileLock(study.home / "publishing.lock", is_singleton=True)
-
-
-def last_published_at(study: Study) -> float:
-    return read_json(editions_folder(study) / "state.json", {}).get("at", 0.0)
 
 
 @dataclass
@@ -69,7 +62,7 @@ class Edition:
 
     @cached_property
     def _state(self) -> dict:
-        return read_json(editions_folder(self.study) / "state.json", {})
+        return last_publication(self.study)
 
     @property
     def is_published(self) -> bool:
@@ -77,7 +70,7 @@ class Edition:
 
     def publish(self) -> None:
         """The caller holds the publishing lock, and held it when the edition was drawn up."""
-        folder = editions_folder(self.study)
+        folder = self.study.editions
         working = folder / "working.duckdb"
         reusable = self._state.get("layout") == self._layout and working.exists()
         before: dict[str, str] = self._state["revisions"] if reusable else {}
@@ -101,7 +94,7 @@ class Edition:
             with scratch.open("r+b") as file:
                 os.fsync(file.fileno())
             scratch.chmod(0o400)
-        state = {"layout": self._layout, "revisions": self._revisions, "at": time.time()}
+        state = {"layout": self._layout, "revisions": self._revisions, "at": time.time(), "root": str(self.study.root)}
         if _switch(self.study.warehouse, published):
             state["fingerprint"] = self.fingerprint
         write_json(folder / "state.json", state)
