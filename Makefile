@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint docs install
+.PHONY: demo test lint docs bench install
 
 demo: install
 	$(BIN)/playlens models
@@ -23,6 +23,9 @@ lint: install
 
 docs: install
 	$(BIN)/python docs/generate.py
+
+bench: install
+	$(BIN)/python benchmarks/speed.py $(OPTIONS)
 
 install: .venv/installed
 

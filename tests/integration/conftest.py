@@ -1,6 +1,8 @@
 import pytest
 from support.studies import LiveStudy
 
+from playlens.demo.cohort import write_cohort
+
 
 @pytest.fixture(scope="session")
 def built(tmp_path_factory, lanes):
@@ -11,6 +13,15 @@ def built(tmp_path_factory, lanes):
     live.write("sessions/C01/1/session.toml", 'date = 2026-03-04\ntherapist = "T1"\n')
     live.write("cpti.csv", "child,session,segment,anger,pleasure\nC01,1,1,1,4\nC02,1,1,3,2\n")
     live.write("children.csv", "child,age\nC01,6\n")
+    live.run()
+    return live
+
+
+@pytest.fixture(scope="session")
+def cohort(tmp_path_factory, lanes):
+    """Just enough simulated children for models to be trained, also after one is forgotten."""
+    live = LiveStudy(tmp_path_factory.mktemp("cohort"), lanes)
+    write_cohort(live.study, children=9, sessions=2, scored=2)
     live.run()
     return live
 

@@ -6,7 +6,6 @@ import pytest
 from support.studies import OTHER_TALK
 
 from playlens.definitions import defs
-from playlens.demo.cohort import write_cohort
 from playlens.resources.instance import open_instance
 
 
@@ -93,9 +92,8 @@ def test_sql_prints_the_answer_and_a_bad_query_its_cause(built):
     assert refused.returncode == 1 and "read-only" in refused.stderr and "Traceback" not in refused.stderr
 
 
-def test_a_cohort_trains_and_a_new_session_is_only_predicted(live):
-    write_cohort(live.study, children=10, sessions=2, scored=2)
-    live.run()
+def test_a_cohort_trains_and_a_new_session_is_only_predicted(cohort, tmp_path):
+    live = cohort.copy_to(tmp_path / "copy")
     assert live.value("select count(mse) from regressors") == 4
     assert live.value("select count(*) from model_scores") > 0
     live.add("SIM01/77", (live.study.sessions / "SIM01/1/transcript.txt").read_text(encoding="utf-8"))
@@ -104,4 +102,4 @@ def test_a_cohort_trains_and_a_new_session_is_only_predicted(live):
     assert live.value("select count(predicted) from cpti_predictions where session_id = 'SIM01-77'") == 4
 
     assert live.command("forget", "SIM02", "--yes").returncode == 0
-    assert live.rows("select distinct n_children from regressors") == [(9,)]
+    assert live.rows("select distinct n_children from regressors") == [(8,)]
