@@ -20,7 +20,4 @@ class VideoSettings(Section):
     pose_model: UserFile | None = Field(
         None, description="A one-stage ONNX pose model (YOLO-pose or RTMO) to use in place of BlazePose."
     )
-    openpose_fps: float = Field(
-        25.0, gt=0, le=240, description="The frame rate of OpenPose JSON whose video is not in the session's folder."
-    )
     max_offset_s: float = Field(600.0, ge=0, description="The largest offset between cameras that is searched for.")

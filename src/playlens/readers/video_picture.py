@@ -70,10 +70,22 @@ class Picture:
     def grey(self, left: float, top: float, px_per_cell: float, size: tuple[int, int]) -> Pixels:
         """A window of brightness, `size` cells large, with its corner at (left, top)."""
         halvings = min(max(int(math.log2(px_per_cell) + 0.25), 0), int(math.log2(min(self.width, self.height))) - 1)
+        if len(self._levels) > halvings:
+            plane, x0, y0 = self._levels[halvings], 0, 0
+        else:  # halving the whole picture would cost more than its few windows do
+            unit, luma = 2**halvings, self.planes[0]
+            x0, y0 = (
+                int(min(max(edge // unit - 1, 0), side // unit - 2)) * unit
+                for edge, side in zip((left, top), luma.shape[::-1], strict=True)
+            )
+            width, height = (math.ceil(cells * px_per_cell) + 4 * unit for cells in size)
+            plane = luma[y0 : y0 + height, x0 : x0 + width]
+            for _ in range(halvings):
+                plane = _halved(plane)
         step = px_per_cell / 2**halvings
-        x, y = (corner / 2**halvings + (step - 1) / 2 for corner in (left, top))
+        x, y = (corner / 2**halvings + (step - 1) / 2 for corner in (left - x0, top - y0))
         placing = np.array([[step, 0, x], [0, step, y]])
-        return np.asarray(cv2.warpAffine(self._level(halvings), placing, size, None, _SAMPLE, cv2.BORDER_REPLICATE))
+        return np.asarray(cv2.warpAffine(plane, placing, size, None, _SAMPLE, cv2.BORDER_REPLICATE))
 
     def small(self, size: tuple[int, int]) -> Pixels:
         """The whole picture in YUV."""

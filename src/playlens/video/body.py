@@ -59,7 +59,9 @@ class Body:
     def box(self) -> Box:
         points, reach = self.joints[:, :2].copy(), (_HEAD_RADIUS - _FLESH / 2) * self.px
         points[7:11][self.joints[7:11, 2] < SEEN / 2] = np.nan  # a guessed arm is more often behind the body than out
-        outline = np.vstack([points, self.spine[0] - reach, self.spine[0] + reach, points[15:] + np.array([0, _FOOT * self.px])])
+        outline = np.vstack(
+            [points, self.spine[0] - reach, self.spine[0] + reach, points[15:] + np.array([0, _FOOT * self.px])]
+        )
         x0, y0 = (np.fmin.reduce(outline) - _FLESH * self.px).tolist()
         x1, y1 = (np.fmax.reduce(outline) + _FLESH * self.px).tolist()
         # From the side the joints lie in one line, and the body does not.

@@ -10,9 +10,9 @@ from playlens.tables.video import FLOW_COLUMNS
 from playlens.video.body import MAIN_JOINTS, SEEN, Body, Floats, scaling
 
 STILL = (0.0,) * len(FLOW_COLUMNS)  # of a body on which nothing has changed since the last moment
-BODY_CELLS = 72  # everybody is scaled to this height, so near and far are measured alike
+BODY_CELLS = 64  # everybody is scaled to this height, so near and far are measured alike
 _LARGEST_WINDOW = 160
-_FLOW_MARGIN, _CARRY_MARGIN = 3, 22  # cells
+_FLOW_MARGIN, _CARRY_MARGIN = 3, 19  # cells
 _MISMATCH = 16.0  # mean grey levels between a joint's surroundings before and after
 _SEARCH = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 10, 0.05)
 

@@ -142,8 +142,11 @@ def identify(tracklets: pl.DataFrame, duration_s: float, anchors: Sequence[Ancho
         evidence.resize(people[pieces.of_row])
         members = list((chances * (chances > 0.8))[evidence.piece].T)
         # Only somebody seen beside both of the two is known to be a visitor.
-        both = rows.select((pl.lit(pl.Series(people[pieces.of_row])) < OTHER).sum().over("t_s") == 2).to_series()
+        known = rows.select("t_s", known=people[pieces.of_row] < OTHER)
+        both = known.select(pl.col("known").sum().over("t_s") == 2).to_series()
         members[OTHER] *= (both & (rows["overlap"] < TOUCHING)).to_numpy()[rows["measured"].to_numpy()]
     sure = chances[np.arange(len(pieces)), people].clip(0, 1)
     named = rows.with_columns(person=people[pieces.of_row], confidence=sure[pieces.of_row])
-    return without_blends(named.with_columns(is_visitor=pl.col("person") == OTHER)).select("tracklet", "t_s", "person", "confidence")
+    return without_blends(named.with_columns(is_visitor=pl.col("person") == OTHER)).select(
+        "tracklet", "t_s", "person", "confidence"
+    )

@@ -30,9 +30,18 @@ def _blur(rgb: Pixels, x0: float, y0: float, x1: float, y1: float, cells: int) -
         region[:] = cv2.resize(coarse, region.shape[1::-1], interpolation=cv2.INTER_CUBIC)
 
 
+def _blur_around(rgb: Pixels, rows: pl.DataFrame, zoom: float) -> None:
+    """Whoever has no skeleton may still be in the picture, anywhere."""
+    sharp = rgb.copy()
+    _blur(rgb, 0, 0, rgb.shape[1], len(rgb), cells=24)
+    for row in rows.iter_rows(named=True):
+        x0, y0, x1, y1 = (max(round(row[edge] * zoom), 0) for edge in ("x0", "y0", "x1", "y1"))
+        rgb[y0:y1, x0:x1] = sharp[y0:y1, x0:x1]
+
+
 def _blur_heads(rgb: Pixels, rows: pl.DataFrame, zoom: float) -> None:
-    if rows.is_empty():  # whoever is there was not found, or is in an ignored spell
-        _blur(rgb, 0, 0, rgb.shape[1], len(rgb), cells=24)
+    if rows.is_empty() or not {"child", "therapist"} <= set(rows["role"]):
+        _blur_around(rgb, rows, zoom)
     for _, own in rows.group_by("role", "tracklet"):
         heads = own["keypoints"].to_numpy()[:, HEAD, :2] * zoom
         if np.isnan(heads).all():

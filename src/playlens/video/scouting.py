@@ -106,7 +106,13 @@ class Scout:
                 yield self._guesses[turn % len(self._guesses)]
 
     def changes(
-        self, picture: Picture, room: Room, known: Sequence[Body], lost: Lost, short: bool = True, still_too: bool = False
+        self,
+        picture: Picture,
+        room: Room,
+        known: Sequence[Body],
+        lost: Lost,
+        short: bool = True,
+        still_too: bool = False,
     ) -> Iterator[Floats]:
         """Aims at what differs from the background and belongs to nobody. What does not stir is mostly toys."""
         free, stirred = room.unexplained()
@@ -140,9 +146,7 @@ class Scout:
         self._attempts.append(_Attempts(box))
         return self._attempts[-1]
 
-    def _aims_at(
-        self, picture: Picture, attempts: _Attempts, outline: Floats, lost: Lost
-    ) -> Iterator[Floats]:
+    def _aims_at(self, picture: Picture, attempts: _Attempts, outline: Floats, lost: Lost) -> Iterator[Floats]:
         """Each attempt reads the patch in another way: standing, by its face, sitting, or lying either way round."""
         (x0, y0), (x1, y1) = outline.min(axis=0), outline.max(axis=0)
         x, y, width, height = (x0 + x1) / 2, (y0 + y1) / 2, x1 - x0, y1 - y0

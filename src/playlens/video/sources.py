@@ -22,9 +22,7 @@ class SkeletonSource(Protocol):
     def follow(self, picture: Picture, expected: Sequence[Body], due: Sequence[int]) -> dict[int, Body]:
         """Where the people with those places in `expected` really are. Whoever was not found is left out."""
 
-    def discover(
-        self, picture: Picture, room: Room, known: Sequence[Body], lost: Lost, short: bool
-    ) -> list[Body]:
+    def discover(self, picture: Picture, room: Room, known: Sequence[Body], lost: Lost, short: bool) -> list[Body]:
         """People who are not `known`. `short` says that somebody is missing."""
 
 
@@ -49,7 +47,5 @@ class WholeFrameSource:
         self._unmatched = [body for number, body in enumerate(found) if number not in matches.values()]
         return {track: found[body] for track, body in matches.items()}
 
-    def discover(
-        self, picture: Picture, room: Room, known: Sequence[Body], lost: Lost, short: bool
-    ) -> list[Body]:
+    def discover(self, picture: Picture, room: Room, known: Sequence[Body], lost: Lost, short: bool) -> list[Body]:
         return [body for body in self._unmatched if is_new(body, known)]

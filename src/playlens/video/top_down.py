@@ -58,9 +58,7 @@ class TopDownSource:
         holds = body.score >= (_KEEP_IN_CONTACT if touching else _KEEP) and not shrunk
         return body if holds and _is_plausible(body, picture) else None
 
-    def discover(
-        self, picture: Picture, room: Room, known: Sequence[Body], lost: Lost, short: bool
-    ) -> list[Body]:
+    def discover(self, picture: Picture, room: Room, known: Sequence[Body], lost: Lost, short: bool) -> list[Body]:
         everyone = list(known)
         if self._is_first:
             aims = chain(self._scout.faces(picture), self._scout.changes(picture, room, everyone, lost, still_too=True))
@@ -68,7 +66,9 @@ class TopDownSource:
         else:
             aims = chain(self._scout.changes(picture, room, known, lost, short))
             if short:
-                aims = chain(aims, self._scout.beside(picture, known, lost), self._scout.sweep(picture, room, known, lost))
+                aims = chain(
+                    aims, self._scout.beside(picture, known, lost), self._scout.sweep(picture, room, known, lost)
+                )
         self._is_first = False
         for aim in aims:
             if any(np.hypot(*(aim - body.aim).T).max() < 0.12 * body.px for body in everyone):
