@@ -154,7 +154,8 @@ def test_a_transcript_stays_text_and_can_be_searched_and_downloaded(page):
 
 def test_one_click_answers_a_review(page, study):
     go(page, "/review")
-    page.wait_for_function("[...document.querySelectorAll('.stills img')].filter(img => img.naturalWidth).length == 3")
+    for place in range(3):
+        expect(page.locator(".stills img").nth(place)).not_to_have_js_property("naturalWidth", 0)
     page.get_by_role("button", name="Swap child and therapist").click()
     expect(page.locator("h2").first).to_contain_text("0:30–0:41")
     assert (study.root / "reviews.csv").read_text(encoding="utf-8-sig").split()[1] == f"{FILMED},cam1,10.00,16.13,swap"

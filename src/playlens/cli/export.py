@@ -5,7 +5,6 @@ from pathlib import Path
 import click
 
 from playlens.cli.options import study_argument
-from playlens.problems import PlaylensError
 from playlens.study import Study
 
 _FORMATS = click.Choice(["csv", "parquet", "xlsx", "sav", "eaf", "duckdb"], case_sensitive=False)
@@ -29,19 +28,12 @@ def command(
     decimal_comma: bool,
 ) -> None:
     """Write a table with a row per segment, its codebook and the warehouse's other tables into the folder OUT."""
-    import duckdb
-
     from playlens.exports.datasets import Selection
     from playlens.exports.export import export
-    from playlens.store.reading import connect
+    from playlens.presenting.queries import reading
 
-    try:
-        with connect(study) as db:
-            outcome = export(study, Selection(db, children, with_text), out, kind, tables, decimal_comma)
-    except duckdb.Error as error:
-        raise PlaylensError(
-            f"{error}\nIf the study has moved or playlens is newer, run `playlens run {study.root}` first."
-        ) from error
+    with reading(study) as db:
+        outcome = export(study, Selection(db, children, with_text), out, kind, tables, decimal_comma)
     click.echo(" ".join([f"Wrote {len(outcome.written)} tables to {out}.", *outcome.remarks]))
     for name, reason in outcome.left_out.items():
         click.echo(f"Left out: {name}, as {reason}.")

@@ -18,11 +18,11 @@ from playlens.study import Study
 def command(study: Study, session_id: str, out: Path, language: str | None) -> None:
     """Write one printable page about a session to OUT, an .html file."""
     from playlens.exports.report import write_report
+    from playlens.presenting.queries import reading
     from playlens.readers.settings import read_settings
-    from playlens.store.reading import connect
 
     if out.suffix.lower() not in (".html", ".htm"):
         raise PlaylensError(f"{out} should end in .html. For a PDF, open the page in a browser and print it.")
-    with connect(study) as db:
+    with reading(study) as db:
         write_report(db, session_id, out, language or read_settings(study.root).language)
     click.echo(f"Wrote {out}")

@@ -6,6 +6,7 @@ import threading
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 import polars as pl
 from flask import Flask, Response, abort, request, send_file
 from PIL import Image
@@ -14,16 +15,15 @@ from playlens.dashboard.recordings import camera_files, plays_in_browsers
 from playlens.dashboard.visit import wording
 from playlens.exports.report import render_report
 from playlens.hashing import value_hash
-from playlens.presenting.queries import fetch
+from playlens.presenting.queries import fetch, reading
 from playlens.problems import PlaylensError
 from playlens.store.manifests import content_hash
-from playlens.store.reading import connect
 from playlens.study import Study
 from playlens.tables.video import SKELETON_TRACKS
 
 LONGEST_CLIP_S = 30
 CLIPS_KEPT = 20
-_SIDE_PX = 960
+_STILL_PX, _CLIP_PX = 1280, 960
 _PIECE_BYTES = 4 * 2**20
 _making_clip = threading.Lock()  # a browser asks for one clip several times over
 
@@ -42,7 +42,7 @@ def _seconds(name: str) -> float:
 def _footage(study: Study, start_s: float, end_s: float) -> Footage:
     which = {"session": request.args["session"], "camera": request.args["camera"]}
     where = "WHERE session_id = $session AND camera = $camera"
-    with connect(study) as db:
+    with reading(study) as db:
         video = fetch(db, f"FROM videos {where} AND $t < offset_s + duration_s", t=start_s, **which)
         if video.is_empty() or not (paths := camera_files(study, which["session"]).get(which["camera"])):
             abort(404)
@@ -51,6 +51,13 @@ def _footage(study: Study, start_s: float, end_s: float) -> Footage:
             query = f"FROM skeleton_tracks {where} AND t_s BETWEEN $start AND $end ORDER BY t_s, role, tracklet"
             tracks = SKELETON_TRACKS.conform(fetch(db, query, start=start_s - 1, end=end_s + 1, **which))
     return Footage(paths, video["offset_s"][0], tracks)
+
+
+def _close_up(picture: Image.Image, top_left: np.ndarray, bottom_right: np.ndarray) -> Image.Image:
+    """The part around two corners, which are shares of the picture's sides, in the picture's own shape."""
+    share = np.clip(1.35 * max(bottom_right - top_left), 0.5, 1)
+    start = np.clip((top_left + bottom_right - share) / 2, 0, 1 - share)
+    return picture.crop((*start * picture.size, *(start + share) * picture.size))
 
 
 def _still(study: Study) -> Response:
@@ -63,10 +70,12 @@ def _still(study: Study) -> Response:
     t_s = min(footage.tracks["t_s"], key=lambda each: abs(each - t_s), default=t_s)
     own_s = max(0.0, t_s - footage.offset_s)
     _, rgb = next(read_frames(footage.paths, own_s, own_s + 2), None) or abort(404)
+    picture = Image.fromarray(draw(rgb, footage.tracks, t_s, blur_faces=False, max_side=_STILL_PX))
+    if request.args.get("close") and (people := footage.tracks.filter(t_s=t_s)).height:
+        boxes = people.select("x0", "y0", "x1", "y1").to_numpy().reshape(-1, 2) / rgb.shape[1::-1]
+        picture = _close_up(picture, boxes.min(axis=0), boxes.max(axis=0))
     content = io.BytesIO()
-    Image.fromarray(draw(rgb, footage.tracks, t_s, blur_faces=False, max_side=_SIDE_PX)).save(
-        content, "JPEG", quality=85
-    )
+    picture.save(content, "JPEG", quality=85)
     return Response(content.getvalue(), mimetype="image/jpeg")
 
 
@@ -84,7 +93,7 @@ def _clip(study: Study) -> Response:
         if not path.exists():
             for old in sorted(folder.glob("*.mp4"), key=lambda clip: clip.stat().st_mtime)[: 1 - CLIPS_KEPT]:
                 old.unlink(missing_ok=True)
-            render_clip(*footage, start_s, end_s, path, blur_faces=False, sound=True, max_side=_SIDE_PX)
+            render_clip(*footage, start_s, end_s, path, blur_faces=False, sound=True, max_side=_CLIP_PX)
         return send_file(path, "video/mp4")
 
 
@@ -100,7 +109,7 @@ def _recording(study: Study) -> Response:
 
 
 def _report(study: Study) -> str:
-    with connect(study) as db:
+    with reading(study) as db:
         return render_report(db, request.args["session"], wording().language)
 
 

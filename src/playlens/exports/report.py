@@ -20,7 +20,7 @@ WIDTH, LANE_HEIGHT = 680, 40
 WARNINGS_SHOWN = 3
 SEGMENTS_ACROSS = 3
 # In lines of text: an A4 sheet, and what every full report has besides its scores, synchrony and warnings.
-_SHEET_LINES, _FIXED_LINES = 62, 53
+_SHEET_LINES, _FIXED_LINES = 62, 56
 
 
 @cache

@@ -1,15 +1,30 @@
 """Questions to the warehouse that several pages ask."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import duckdb
 import polars as pl
 
+from playlens.problems import PlaylensError
+from playlens.store.reading import connect
+from playlens.study import Study
 from playlens.tables.schema import SCALES
 
 Connection = duckdb.DuckDBPyConnection
 Row = dict[str, Any]
+
+
+@contextmanager
+def reading(study: Study) -> Iterator[Connection]:
+    """The warehouse, with advice in place of a traceback when it does not hold what is asked of it."""
+    try:
+        with connect(study) as db:
+            yield db
+    except duckdb.Error as error:
+        advice = f"If the study has moved or playlens is newer, run `playlens run {study.root}` first."
+        raise PlaylensError(f"{error}\n{advice}") from error
 
 
 def fetch(db: Connection, query: str, **values: object) -> pl.DataFrame:

@@ -71,6 +71,11 @@ def test_a_picture_shows_the_moment_on_the_sessions_clock(visitor):
         assert moment_shown(np.asarray(picture)) == pytest.approx(21 - offset_s, abs=0.5)
 
 
+def test_a_close_up_is_smaller_and_keeps_the_shape(visitor):
+    width, height = Image.open(io.BytesIO(visitor.get(f"/still?{CAM1}&t=21&skeletons=1&close=1").data)).size
+    assert width < 640 and width / height == pytest.approx(16 / 9, abs=0.02)
+
+
 def test_a_clip_is_h264_of_the_asked_spell_and_few_are_kept(study, visitor, monkeypatch):
     monkeypatch.setattr(media, "CLIPS_KEPT", 2)
     for start_s in (10, 20, 30):

@@ -54,11 +54,11 @@ def test_the_table_of_segments_reads_back_as_the_warehouse_has_it(study, db, tmp
     assert rows.height == db.sql("SELECT count(*) FROM segments").fetchall()[0][0]
     assert codebook["column"].to_list() == rows.columns and codebook["description"].str.len_chars().min() > 5
     scored, pause = rows.filter(session_id="SIM01-1").head(2).to_dicts()
-    of_segment = "WHERE session_id = 'SIM01-1' AND segment_no = 1 AND"
+    of_segment, feature = "WHERE session_id = 'SIM01-1' AND segment_no = 1 AND", "child_face_valence_mean"
     for column, query in {
         "anger_score": f"SELECT avg(score) FROM cpti_labels {of_segment} scale = 'anger'",
         "anger_upper": f"SELECT upper FROM cpti_predictions {of_segment} scale = 'anger'",
-        "child_face_valence_mean": f"SELECT value FROM segment_features {of_segment} feature = 'child_face_valence_mean'",
+        feature: f"SELECT value FROM segment_features {of_segment} feature = '{feature}'",
     }.items():
         assert (scored[column], pause[column]) == (pytest.approx(db.sql(query).fetchall()[0][0]), None)
     assert scored["simulated"] and scored["anger_beats_baseline"] and not scored["anxiety_beats_baseline"]

@@ -44,6 +44,7 @@ def test_a_study_whose_files_have_gone_says_what_to_do(study, visitor, tmp_path)
     shutil.move(folder, tmp_path / "away")
     try:
         assert "playlens run" in visitor.page(play(FILMED)).text
+        assert "playlens run" in visitor.client.get(f"/report?session={FILMED}").text
     finally:
         shutil.move(tmp_path / "away", folder)
 

@@ -195,7 +195,7 @@ def _sessions_card(treatment: Treatment, reasons: dict[int, str]) -> Part:
         grid.text("therapist_id", say("Therapist"), 100),
         grid.text("status", say("Status"), 110),
         grid.text("has_video", say("Video"), 80),
-        grid.share("faces", say("Face seen"), 80),
+        grid.share("faces", say("Faces seen"), 80),
         grid.text("has_transcript", say("Transcript"), 105),
         grid.text("has_scores", say("Scored"), 90),
     ]

@@ -105,7 +105,7 @@ def render(visit: Visit) -> Part:
         columns += _scale_columns(say, scale, colour)
     columns += [
         grid.share("has_video", say("With video"), 64),
-        grid.share("faces", say("Face seen"), 64),
+        grid.share("faces", say("Faces seen"), 64),
         grid.share("has_transcript", say("With transcript"), 76),
         grid.share("has_scores", say("Scored"), 62),
     ]

@@ -59,7 +59,7 @@ def _pictures(visit: Visit, spell: Row) -> list[Part]:
     moments, stills = _telling_moments(visit, spell), []
     for t_s in moments:
         source, time_shown = address("/still", **which, t=f"{t_s:.2f}"), clock(max(0, t_s))
-        picture = html.A(html.Img(src=source, alt=time_shown), href=source, target="_blank")
+        picture = html.A(html.Img(src=f"{source}&close=1", alt=time_shown), href=source, target="_blank")
         stills.append(html.Figure([picture, html.Figcaption(time_shown)]))
     start_s = spell["start_s"] if spell["end_s"] - spell["start_s"] <= LONGEST_CLIP_S else moments[0]
     end_s = min(spell["end_s"], start_s + LONGEST_CLIP_S)
