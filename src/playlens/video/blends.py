@@ -13,6 +13,7 @@ _COVERED = 0.3  # of the box that vanishes or appears
 _LONGEST_S, _UNPAIRED_S = 4.0, 0.7
 _HIDDEN_OVERLAP = 0.6
 _VISIT_S, _FEWEST_SIGHTINGS = 5.0, 4
+_GHOST_S, _GHOST_SCORE = 2.0, 0.45  # a visitor as brief and as faint as this is a sleeve or a shadow
 _SUNK, _SINKING_S = 0.85, 0.45
 _MURKY = 0.85  # of the tracklet's usual score
 
@@ -79,4 +80,6 @@ def without_blends(rows: pl.DataFrame) -> pl.DataFrame:
     murky = pl.col("score") < _MURKY * pl.col("score").median().over("tracklet")
     merged = visited & (pl.col("hiding") | (murky & on_visitor)) & ~pl.col("is_visitor")
     sinking = murky & (pl.col("overlap") > _SUNK) & (pl.col("t_s") > pl.max("t_s").over("tracklet") - _SINKING_S)
-    return rows.filter(~merged, ~sinking)
+    is_brief = pl.max("t_s") - pl.min("t_s") < _GHOST_S
+    ghost = (pl.col("is_visitor").all() & is_brief & (pl.mean("score") < _GHOST_SCORE)).over("tracklet")
+    return rows.filter(~merged, ~sinking, ~ghost)
