@@ -1,8 +1,9 @@
 """Expression accuracy on FER+, from ready crops and through the video pass's face reader.
 
-    python benchmarks/face_accuracy.py ferplus_valid.npz
+    python benchmarks/face_accuracy.py ferplus_valid.npz [--emoji-font NotoColorEmoji.ttf]
 
 Only faces with more than five of ten votes for one class are judged. `uncertain` counts as wrong for crops.
+With a colour emoji font it also counts the drawn toys and cartoons that are given a valence. It takes a minute.
 """
 
 import argparse
@@ -11,6 +12,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from PIL import Image, ImageDraw, ImageFont
 
 import playlens
 from playlens.config.face import FaceSettings
@@ -22,6 +24,11 @@ from playlens.tables.face import EXPRESSIONS, UNCERTAIN
 HEAD_AND_SHOULDERS = np.array(
     [(0, 0.08), (0.22, -0.15), (-0.22, -0.15), (0.5, -0.05), (-0.5, -0.05), (1.1, 1.3), (-1.1, 1.3)]
 )
+CARTOONS = {
+    "toys and animals": "🧸🐻🐼🐵🐶🐱🤖🤡🪆⛄🦁🐷🐸🐰🦊🐯🐨🎃👽👹",
+    "smileys": "😀😢😠😮🙂😐😭🌞🌝😱",
+    "drawn people": "👧👦👶👩👨🎅👸🧒🧙👵",
+}
 
 
 def shrunk(image: np.ndarray, side: int) -> np.ndarray:
@@ -67,10 +74,24 @@ def score_scenes(images: np.ndarray, truth: np.ndarray, width: int) -> None:
     )
 
 
+def score_cartoons(font_file: Path) -> None:
+    rng, reader = np.random.default_rng(0), FaceReader(FaceSettings())
+    font = ImageFont.truetype(font_file, 109)  # the one size that Noto's colour font holds
+    for kind, characters in CARTOONS.items():
+        readings = []
+        for character in characters:
+            picture = Image.new("RGB", (136, 136), "rosybrown")
+            ImageDraw.Draw(picture).text((0, 4), character, font=font, embedded_color=True)
+            readings += [reader.read(*filmed(np.array(picture.convert("L")), width, rng)) for width in (50, 36, 24)]
+        scored = sum(bool(reading and reading["valence"] is not None) for reading in readings)
+        print(f"{kind}: {scored} of {len(readings)} scenes are given a valence")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
     parser.add_argument("--scenes", type=int, default=1000, help="how many faces go through the face reader")
+    parser.add_argument("--emoji-font", type=Path)
     arguments = parser.parse_args()
     with np.load(arguments.data) as file:
         votes = file["votes"][:, : len(EXPRESSIONS)]
@@ -81,6 +102,8 @@ def main() -> None:
         score_crops(images, truth, side)
     for width in (36, 20):
         score_scenes(images[: arguments.scenes], truth[: arguments.scenes], width)
+    if arguments.emoji_font:
+        score_cartoons(arguments.emoji_font)
 
 
 if __name__ == "__main__":

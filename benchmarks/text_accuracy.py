@@ -1,4 +1,4 @@
-"""Accuracy of both word methods on data that no model was trained on or chosen by. About a minute on one core.
+"""Accuracy of both word methods on ratings that no model was trained on or chosen by. Under a minute on one core.
 
     python benchmarks/text_accuracy.py DATA
 
@@ -94,7 +94,7 @@ def single_words(data: Path) -> None:
     )
 
 
-def negated_pairs(data: Path) -> None:
+def negated_pairs(_: Path) -> None:
     for (language,), pairs in pl.read_csv(PAIRS).group_by("language", maintain_order=True):
         for method in METHODS:
             more, less = (

@@ -14,6 +14,14 @@ def unreadable(face: np.ndarray, rng: Generator) -> np.ndarray:
     return cv2.resize(np.clip(picture, 0, 255).astype(np.uint8), face.shape, interpolation=cv2.INTER_AREA)
 
 
+def with_real_hand(face: np.ndarray, covered: np.ndarray, rng: Generator) -> np.ndarray:
+    """One face's eyes above another's hand, since the hands in FER+ mostly come with startled eyes."""
+    seam = int(rng.integers(20, 26))
+    tone = (np.median(face[seam - 3 : seam + 3, 12:36]) + 1) / (np.median(covered[seam - 3 : seam + 3, 12:36]) + 1)
+    lower = np.clip((np.arange(len(face))[:, None] - seam) / 6 + 0.5, 0, 1)
+    return np.clip(face * (1 - lower) + covered * tone * lower, 0, 255).astype(np.uint8)
+
+
 def _noise(rng: Generator, rows: int, columns: int) -> np.ndarray:
     cells = rng.standard_normal((rows, columns), np.float32)
     return cv2.resize(cells, (SIDE, SIDE), interpolation=cv2.INTER_CUBIC)

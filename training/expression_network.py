@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import torch
 from torch import Tensor, nn
 
-N_OUTPUTS = 9  # a logit for each of eight expressions, then one for "unreadable"
+UNREADABLE, HAND, N_OUTPUTS = 8, 9, 10  # these two logits follow those of the eight expressions
 
 
 def _convolution(inputs: int, outputs: int, pool: bool = False) -> nn.Sequential:

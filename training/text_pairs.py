@@ -68,8 +68,12 @@ def framed_pairs(language: Language, count: int) -> pl.DataFrame:
         if rng.random() < 0.7:
             upper = akana.to_turkish_upper if language == "tr" else str.upper
             plain, negated = (f"{upper(text[0])}{text[1:]}." for text in (plain, negated))
+        if rng.random() < 0.1:
+            plain, negated = akana.asciify(plain), akana.asciify(negated)
         valence, arousal = ratings[word]
         negated_valence = adjusted(ratings[word], negated=True, strength=1)[0]
         scaled = (_SENTENCE_SCALE * valence, 0.15 + 0.3 * (arousal or 0), _SENTENCE_SCALE * negated_valence)
         rows.append((language, plain, *scaled[:2], negated, scaled[2]))
-    return pl.DataFrame(rows, ["language", "text", "valence", "arousal", "negated_text", "negated_valence"], orient="row")
+    return pl.DataFrame(
+        rows, ["language", "text", "valence", "arousal", "negated_text", "negated_valence"], orient="row"
+    )

@@ -1,15 +1,17 @@
-"""Adapts the sentence encoder's top layers to valence and arousal. About seven minutes on one core with bfloat16."""
+"""Adapts the sentence encoder to valence and arousal. About five minutes on one core with bfloat16."""
 
 import random
 from collections.abc import Sequence
 from pathlib import Path
 
 import click
+import numpy as np
 import polars as pl
 import torch
 from sklearn.metrics import roc_auc_score
-from text_data import FILE, OWN_DATA, read_emobank, read_xed, save_weights
+from text_data import FILE, OWN_DATA, checksum, read_emobank, read_xed, save_weights
 from text_pairs import framed_pairs
+from text_teacher import frozen_features, smoothed, start_head
 from torch import Tensor, nn
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
@@ -19,13 +21,26 @@ from playlens.text.files import CONTEXT_WEIGHTS
 from playlens.text.words import normalise
 
 EPOCHS = 3
-LEARNING_RATE = 2e-3
+LEARNING_RATE = 1e-3
 TOKENS_PER_BATCH = 640
 DROPOUT = 0.1
-XED_SLOPE, XED_WEIGHT = 8.0, 0.08  # XED has classes, not ratings: valence times the slope is the log odds of joy
-FRAMED_PAIRS = {"tr": 700, "en": 400}
+FRAMED_PAIRS = {"tr": 800, "en": 450}
+XED_POINT, XED_CLASS = 0.115, 0.4  # a point of rating, and joy over its absence, on EmoBank's narrow scale
 
 States = dict[tuple[int, ...], Tensor]  # below the adapted layers, by token ids
+
+
+def xed_examples(path: Path) -> pl.DataFrame:
+    """A model-labelled rating, moved by what XED's class adds to it.
+
+    Most lines of XED are classed as negative, plain ones too. Taken as they are, they would darken all Turkish.
+    """
+    ratings = pl.read_csv(OWN_DATA / "xed_valence.csv")
+    lines = read_xed(path).join(ratings, left_on=checksum("text"), right_on="crc32", how="inner", maintain_order="left")
+    joy = pl.col("joyful").cast(pl.Float64)
+    surprise = (joy - joy.filter(pl.col("split") == "train").mean().over("valence")).fill_null(0)
+    valence = XED_POINT * (pl.col("valence") - 5) + XED_CLASS * surprise
+    return lines.select("text", "joyful", "split", valence=valence, language=pl.lit("tr"))
 
 
 def own_examples() -> pl.DataFrame:
@@ -33,7 +48,7 @@ def own_examples() -> pl.DataFrame:
     written = pl.read_csv(OWN_DATA / "play_sentences.csv").with_columns((pl.col(pl.Float64) - 3) / 2)
     pairs = pl.concat([written, written, *(framed_pairs(*item) for item in FRAMED_PAIRS.items())])
     negated = pairs.drop_nulls().select("language", text="negated_text", valence="negated_valence")
-    return pl.concat([pairs.drop("^negated_.*$"), negated], how="diagonal").with_columns(split=pl.lit("train"))
+    return pl.concat([pairs.drop("^negated_.*$"), negated], how="diagonal")
 
 
 def prepare(examples: pl.DataFrame) -> tuple[list[Passage], pl.DataFrame]:
@@ -47,13 +62,18 @@ def prepare(examples: pl.DataFrame) -> tuple[list[Passage], pl.DataFrame]:
     return found, pl.concat(rows)
 
 
-def add_states(states: States, found: Sequence[Passage], encoder: Encoder) -> None:
+def ratings_of(rows: pl.DataFrame) -> np.ndarray:
+    return rows.select("valence", "arousal").cast(pl.Float32).to_numpy()
+
+
+def states_of(found: Sequence[Passage], encoder: Encoder) -> States:
     """The lower layers never change, so each text goes through them once."""
-    new = list({tuple(passage.ids): passage for passage in found if tuple(passage.ids) not in states}.values())
-    for indices in batches_by_length([passage.ids for passage in new]):
-        batch = [new[index] for index in indices]
+    states = {}
+    for indices in batches_by_length([passage.ids for passage in found]):
+        batch = [found[index] for index in indices]
         for passage, rows in zip(batch, lower_states(batch, encoder)[0], strict=True):
             states[tuple(passage.ids)] = rows[: len(passage.ids)].clone()
+    return states
 
 
 def predict(model: ContextModel, batch: Sequence[Passage], states: States) -> Tensor:
@@ -63,43 +83,26 @@ def predict(model: ContextModel, batch: Sequence[Passage], states: States) -> Te
     return (scores * shares[..., None]).sum(1)
 
 
-def loss_of(predicted: Tensor, targets: Tensor, xed_offset: Tensor) -> Tensor:
-    """Targets are valence, arousal and joy, each NaN where the example lacks it."""
-    odds = XED_SLOPE * (predicted[:, 0] + xed_offset)
-    known = targets.nan_to_num()
-    joy = nn.functional.binary_cross_entropy_with_logits(odds, known[:, 2], reduction="none")
-    losses = torch.column_stack([(predicted - known[:, :2]).square(), XED_WEIGHT * joy])
-    return losses[~targets.isnan()].sum()
-
-
 @torch.no_grad()
-def measure(model: ContextModel, found: Sequence[Passage], rows: pl.DataFrame, states: States) -> dict[str, float]:
-    predicted = torch.empty(len(found), 2)
+def print_accuracy(model: ContextModel, examples: pl.DataFrame) -> None:
+    found, rows = prepare(examples)
+    states, predicted = states_of(found, model.encoder), torch.empty(len(found), 2)
     for indices in batches_by_length([passage.ids for passage in found]):
         predicted[indices] = predict(model.eval(), [found[index] for index in indices], states)
     rows = rows.with_columns(v=predicted[:, 0].numpy(), a=predicted[:, 1].numpy())
     xed = rows.drop_nulls("joyful")
-    correlations = rows.select(pl.corr("valence", "v"), pl.corr("arousal", "a")).row(0, named=True)
-    return correlations | {"xed_auc": roc_auc_score(xed["joyful"], xed["v"])}
+    print(rows.group_by("language").agg(pl.corr("valence", "v"), pl.corr("arousal", "a")).sort("language"))
+    print(f"XED AUC {roc_auc_score(xed['joyful'], xed['v']):.3f}")
 
 
-def train(examples: pl.DataFrame, states: States) -> ContextModel:
-    torch.manual_seed(0)
-    rng, model = random.Random(0), ContextModel(Encoder(torch.bfloat16))
-    nn.init.zeros_(model.head.weight)
-    nn.init.zeros_(model.head.bias)
-    found, rows = prepare(examples.filter(split="train"))
-    chosen_by = prepare(examples.filter(split="choose"))
-    add_states(states, found + chosen_by[0], model.encoder)
-    targets = torch.tensor(rows.select("valence", "arousal", "joyful").cast(pl.Float32).to_numpy())
-
-    xed_offset = nn.Parameter(torch.zeros(()))
-    optimiser = torch.optim.AdamW([*model.parameters(), xed_offset], weight_decay=0.05, fused=True)
+def fit(model: ContextModel, found: Sequence[Passage], targets: Tensor) -> None:
+    rng, states = random.Random(0), states_of(found, model.encoder)
+    optimiser = torch.optim.AdamW(model.parameters(), weight_decay=0.05, fused=True)
     steps = EPOCHS * len(list(batches_by_length([passage.ids for passage in found], TOKENS_PER_BATCH)))
     schedule = torch.optim.lr_scheduler.OneCycleLR(
         optimiser, LEARNING_RATE, steps, pct_start=0.08, anneal_strategy="linear", cycle_momentum=False
     )
-    for epoch in range(EPOCHS):
+    for _ in range(EPOCHS):
         order = rng.sample(range(len(found)), len(found))
         batches = list(batches_by_length([found[index].ids for index in order], TOKENS_PER_BATCH))
         for batch in rng.sample(batches, len(batches)):
@@ -107,26 +110,36 @@ def train(examples: pl.DataFrame, states: States) -> ContextModel:
             optimiser.zero_grad()
             with sdpa_kernel(SDPBackend.MATH):  # the fused kernel's gradient is slower on short texts
                 predicted = predict(model.train(), [found[index] for index in indices], states)
-            loss_of(predicted, targets[indices], xed_offset).backward()
+            (predicted - targets[indices])[~targets[indices].isnan()].square().sum().backward()
             nn.utils.clip_grad_norm_(model.parameters(), 10.0, foreach=True)
             optimiser.step()
             schedule.step()
-        print(f"epoch {epoch + 1}", measure(model, *chosen_by, states), flush=True)
+
+
+def train(examples: pl.DataFrame) -> ContextModel:
+    torch.manual_seed(0)
+    model = ContextModel(Encoder(torch.bfloat16))
+    found, rows = prepare(examples)
+    features, head_inputs = frozen_features(found, model.encoder)
+    targets = np.column_stack([smoothed(features, ratings) for ratings in ratings_of(rows).T])
+    start_head(model.head, head_inputs, targets)
+    # The untouched encoder is poor at negation, so these keep their ratings as they are.
+    own, own_rows = prepare(own_examples())
+    fit(model, found + own, torch.from_numpy(np.vstack([targets, ratings_of(own_rows)])))
     return model
-
-
-def all_examples(emobank: Path, xed: Path) -> pl.DataFrame:
-    english, turkish = read_emobank(emobank), read_xed(xed)
-    parts = [english.with_columns(language=pl.lit("en")), turkish.with_columns(language=pl.lit("tr")), own_examples()]
-    return pl.concat(parts, how="diagonal")
 
 
 @click.command(help=__doc__)
 @click.argument("emobank", type=FILE)
 @click.argument("xed", type=FILE)
-@click.option("--out", type=Path, default=CONTEXT_WEIGHTS)
-def main(emobank: Path, xed: Path, out: Path) -> None:
-    save_weights(train(all_examples(emobank, xed), {}), out)
+@click.option("--trial", is_flag=True, help="Set part of the training data aside, measure on it, and save nothing.")
+def main(emobank: Path, xed: Path, trial: bool) -> None:
+    english = read_emobank(emobank).with_columns(language=pl.lit("en"))
+    examples = pl.concat([english, xed_examples(xed)], how="diagonal").filter(pl.col("split") != "report")
+    if trial:
+        print_accuracy(train(examples.filter(split="train")), examples.filter(split="choose"))
+    else:
+        save_weights(train(examples), CONTEXT_WEIGHTS)
 
 
 if __name__ == "__main__":

@@ -14,7 +14,8 @@ def test_the_pages_find_what_a_run_stored(built):
     assert all(visitor.page(path).all("H1") for path in PAGES)
     assert "Movement, in body lengths per second" in str(visitor.page("/play?session=C01-1").all("Graph"))
     features = {feature for (feature,) in built.rows("select feature from segment_features")}
-    assert all({f"child_{measure}", f"therapist_{measure}"} & features for measure in trends.MEASURES)
+    # The faces in this footage may be too small to read.
+    assert {f"child_{measure}" for measure in trends.MEASURES if not measure.startswith("face")} <= features
     assert "C01 · 1. seans" in built.study.report_of("C01-1").read_text(encoding="utf-8")
 
 

@@ -118,7 +118,7 @@ def create_app(study: Study, token: str) -> Flask:
     guard(server, token, lambda: app.csp_hashes())
     media.register(server, study)
     app: Dash = Dash(
-        server=server,
+        server=server,  # type: ignore[arg-type]
         title="playlens",
         update_title=None,
         assets_folder=str(Path(__file__).with_name("static")),

@@ -84,7 +84,7 @@ def panels(
 ) -> Part:
     """Small charts that share their x axis. Each content is a title, its traces and its y axis."""
     down = -(-len(contents) // across)
-    traces, titles, axes = [], [], {}
+    traces, titles, axes = [], [], Spec()
     gap = (34 if across == 1 else 62) / panel_px
     for place, (title, own, y_axis) in enumerate(contents, 1):
         n = "" if place == 1 else place

@@ -3,6 +3,7 @@
 import io
 import math
 import threading
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -114,7 +115,13 @@ def _report(study: Study) -> str:
 
 
 def register(server: Flask, study: Study) -> None:
-    for path, view in {"/still": _still, "/clip": _clip, "/recording": _recording, "/report": _report}.items():
+    views: dict[str, Callable[[Study], Response | str]] = {
+        "/still": _still,
+        "/clip": _clip,
+        "/recording": _recording,
+        "/report": _report,
+    }
+    for path, view in views.items():
         server.add_url_rule(path, view.__name__, view, defaults={"study": study})
 
     @server.errorhandler(PlaylensError)

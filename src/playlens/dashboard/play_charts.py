@@ -58,7 +58,7 @@ def timeline(say: Wording, play: Play, lanes: list[Lane], watched_s: float | Non
     marker = _band(watched_s or 0, watched_s or 0, INK, type="line", layer="above", visible=watched_s is not None)
     marker |= {"opacity": 1, "line": {"width": 1.5, "color": INK}}
     contents = [_lane_panel(say, lane, timed=True) for lane in lanes]
-    behaviour = {"shapes": [marker, *bands], "clickanywhere": True, "dragmode": False}
+    behaviour: Spec = {"shapes": [marker, *bands], "clickanywhere": True, "dragmode": False}
     return charts.panels(say, "timeline", contents, x_axis, panel_px=max(125, 380 // len(lanes)), **behaviour)
 
 

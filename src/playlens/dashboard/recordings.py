@@ -28,7 +28,7 @@ def plays_in_browsers(study: Study, path: Path) -> bool:
             and codec.name == "h264"
             and codec.pix_fmt in ("yuv420p", "yuvj420p")
             and all(sound.codec_context and sound.codec_context.name == "aac" for sound in container.streams.audio)
-            and abs((stream.start_time or 0) * (stream.time_base or 0)) < _LATE_START_S
+            and abs((stream.start_time or 0) * float(stream.time_base or 0)) < _LATE_START_S
         )
 
 

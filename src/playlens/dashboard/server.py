@@ -20,7 +20,8 @@ _THREADS = 8  # a clip being made must not hold up the pages
 @contextmanager
 def serving(study: Study, port: int) -> Iterator[str]:
     """Serves in a background thread, and yields the address with its token. Port 0 takes any free port."""
-    token, sockets = secrets.token_urlsafe(24), {}
+    token = secrets.token_urlsafe(24)
+    sockets: dict[int, object] = {}
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     try:
         server = create_server(create_app(study, token), sockets, host=HOST, port=port, threads=_THREADS)

@@ -6,13 +6,14 @@ import polars as pl
 from playlens.presenting.palette import PEOPLE
 from playlens.presenting.queries import Connection, fetch
 
+HAPPY, _UNREADABLE = "face_happy_share", "face_uncertain_share"
 MEASURES = (
     "face_valence_mean",
     "text_context_valence_mean",
     "movement_speed_mean",
     "face_arousal_mean",
     "text_context_arousal_mean",
-    "face_happy_share",
+    HAPPY,
 )
 FEWEST_SESSIONS = 8
 UNUSUAL_Z = 3.5
@@ -21,16 +22,23 @@ LEAST_COVERAGE = 0.05  # a face glimpsed for a few seconds gives a wild mean, no
 
 def measures(db: Connection, session_ids: list[str]) -> pl.DataFrame:
     """Each person's measures by session: means over its play segments, weighted by how much of each was seen."""
-    return fetch(
+    rows = fetch(
         db,
-        """
-        SELECT session_id, split_part(feature, '_', 1) AS role, regexp_extract(feature, '_(.*)', 1) AS measure,
-               weighted_avg(value, coverage) AS value, avg(coverage) AS coverage
-        FROM segment_features
-        WHERE session_id IN $sessions AND coverage > 0 AND feature IN $features
-        GROUP BY ALL ORDER BY ALL""",
-        features=[f"{role}_{measure}" for role in PEOPLE for measure in MEASURES],
+        """SELECT session_id, segment_no, split_part(feature, '_', 1) AS role,
+                  regexp_extract(feature, '_(.*)', 1) AS measure, value, coverage
+           FROM segment_features WHERE session_id IN $sessions AND feature IN $features""",
         sessions=session_ids,
+        features=[f"{role}_{measure}" for role in PEOPLE for measure in (*MEASURES, _UNREADABLE)],
+    )
+    value, coverage, measure = pl.col("value"), pl.col("coverage"), pl.col("measure")
+    # The stored share counts unreadable faces too, which would make a child who looks away seem unhappy.
+    unreadable = value.filter(measure == _UNREADABLE).sum().over("session_id", "segment_no", "role")
+    readable = pl.when(measure == HAPPY).then(1 - unreadable).otherwise(1)
+    return (
+        rows.with_columns(value / readable, coverage * readable)
+        .filter(coverage > 0, measure != _UNREADABLE)
+        .group_by("session_id", "role", "measure")
+        .agg(value.dot(coverage) / coverage.sum(), coverage.mean())
     )
 
 

@@ -12,7 +12,8 @@ def _furthest(rows: pl.DataFrame, distance: pl.Expr) -> pl.DataFrame:
 
 def peaks(say: Wording, play: Play) -> dict[str, float]:
     """The time of each by its name. On a line, it is the strongest second within the strongest of the steps drawn."""
-    pleasant, found = pl.col("valence"), {}
+    pleasant = pl.col("valence")
+    found: dict[str, float] = {}
     for name, rows, distance in (
         (say("Most pleasant face"), play.faces, pleasant),
         (say("Most unpleasant face"), play.faces, -pleasant),

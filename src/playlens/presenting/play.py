@@ -173,7 +173,7 @@ class Play:
     def emotion_shares(self, role: str) -> dict[str, float]:
         """Empty when the face was never read."""
         seen = self.faces.filter(role=role)["emotion"]
-        return {emotion: (seen == emotion).sum() / len(seen) for emotion in EXPRESSIONS if len(seen)}
+        return {emotion: len(seen.filter(seen == emotion)) / len(seen) for emotion in EXPRESSIONS if len(seen)}
 
     def stepped(self, rows: pl.DataFrame, role: str, *signals: str) -> pl.DataFrame:
         """Means over each step of the timeline in which something was observed."""

@@ -27,7 +27,7 @@ from playlens.text.pooling import WORD_SCHEMA
 from playlens.text.rules import adjusted, apply_rules
 from playlens.text.words import Language, Word, normalise, split_words
 
-FIRST_ADAPTED = 8
+FIRST_ADAPTED = 4
 RANK = 16
 N_HINTS = 8
 

@@ -2,6 +2,7 @@ import re
 from datetime import date
 from pathlib import Path
 
+import duckdb
 import numpy as np
 import polars as pl
 import pytest
@@ -89,6 +90,17 @@ def test_peaks_are_the_childs_strongest_moments(db):
     found = peaks(ENGLISH, play)
     assert found["Most movement"] == play.movement.filter(role="child").sort("speed")["t_s"][-1]
     assert "Most pleasant turn" not in found  # all of the child's turns are unpleasant
+
+
+def test_happy_faces_are_a_share_of_the_readable_ones_and_absent_without_any():
+    shares = [("A", "happy", 0.2), ("A", "uncertain", 0.5), ("B", "happy", 0.0), ("B", "uncertain", 1.0)]
+    rows = pl.DataFrame(shares, ["session_id", "emotion", "value"], orient="row")
+    rows = rows.with_columns(feature=pl.format("child_face_{}_share", "emotion"), segment_no=1, coverage=0.6)
+    with duckdb.connect() as db:
+        db.register("segment_features", rows.to_arrow())
+        assert trends.measures(db, ["A", "B"])["session_id", "value", "coverage"].rows() == [
+            ("A", pytest.approx(0.4), pytest.approx(0.3))
+        ]
 
 
 def test_steady_progress_is_not_unusual_but_a_jump_from_it_is():

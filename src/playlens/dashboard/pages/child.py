@@ -20,7 +20,7 @@ from playlens.tables.movement import SIGNALS
 def _title(say: Wording, measure: str) -> str:
     """Of a scale, or of one of the measures in `trends`."""
     kind, signal = measure.split("_")[0], say.term("valence" if "valence" in measure else "arousal")
-    if measure == "face_happy_share":
+    if measure == trends.HAPPY:
         return say("Happy faces")
     titles = {"face": say("Face: {signal}", signal=signal), "text": say("Words: {signal}", signal=signal)}
     return titles.get(kind, say.term(kind))
@@ -131,7 +131,7 @@ def _measures_card(treatment: Treatment) -> Part:
             title, y_axis = _title(say, measure), Spec(rangemode="tozero")
             if measure.startswith("movement"):
                 title = say("Movement, in body lengths per second")
-            elif measure.endswith("share"):
+            elif measure == trends.HAPPY:
                 y_axis["tickformat"] = ".0%"
             else:
                 reach = max(0.3, 1.15 * max(rows["value"].abs()))
@@ -157,7 +157,7 @@ def _synchrony_card(treatment: Treatment) -> Part:
         return parts.card(say("Synchrony"), parts.nothing(say("Synchrony needs video in which both can be seen.")))
     numbers = treatment.sessions["session_no"]
     left, right, z = numbers[0] - 1, numbers[-1] + 1, cautions.CHANCE_Z
-    chance = {
+    chance: Spec = {
         "x": [left, right, right, left],
         "y": [-z, -z, z, z],
         "fill": "toself",
