@@ -12,13 +12,13 @@ test: install
 	$(BIN)/playlens models
 	$(BIN)/python -m pytest
 
-# mypy cannot follow a package that is spread over several folders, so it reads a tree of links.
+# mypy and import-linter cannot follow a package that is spread over several folders, so they read a tree of links.
 lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/lint-imports
 	rm -rf build/typed && mkdir -p build/typed/playlens
 	ln -s "$(CURDIR)"/src/playlens/* "$(CURDIR)"/assets "$(CURDIR)"/resources "$(CURDIR)"/sensors "$(CURDIR)"/quality build/typed/playlens
+	cd build/typed && ../../$(BIN)/lint-imports --no-cache ../../pyproject.toml
 	cd build/typed && ../../$(BIN)/mypy --config-file ../../pyproject.toml --cache-dir ../../.mypy_cache -p playlens
 
 docs: install

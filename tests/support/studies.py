@@ -15,8 +15,9 @@ from playlens.demo.footage import demo_clips
 from playlens.running.batch import run_in_lanes
 from playlens.study import Study
 
-TALK = "[00:00] Çocuk: Zürafa çok mutlu, yaşasın! Bugün parti var, herkes gülüyor ve oynuyor.\n[00:01] Terapist: Sonra ne oluyor?\n"
-OTHER_TALK = "[00:00] Çocuk: Zürafa ağlıyor, çok korkuyorum. Canavar geldi, herkes üzgün ve yalnız.\n[00:01] Terapist: Sonra ne oluyor?\n"
+_REPLY = "\n[00:01] Terapist: Sonra ne oluyor?\n"
+TALK = "[00:00] Çocuk: Zürafa çok mutlu, yaşasın! Bugün parti var, herkes gülüyor ve oynuyor." + _REPLY
+OTHER_TALK = "[00:00] Çocuk: Zürafa ağlıyor, çok korkuyorum. Canavar geldi, herkes üzgün ve yalnız." + _REPLY
 PLAYLENS = [sys.executable, "-m", "playlens"]
 
 

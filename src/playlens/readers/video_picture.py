@@ -51,9 +51,9 @@ class Picture:
             frame = self._reformatter.reformat(
                 frame, format="yuv420p", src_color_range=frame.color_range, dst_color_range=ColorRange.MPEG, threads=1
             )
-        planes = []
+        planes: list[Pixels] = []
         for plane, cells in zip(frame.planes, (2, 1, 1), strict=True):
-            rows = np.frombuffer(plane, np.uint8, plane.line_size * plane.height).reshape(plane.height, -1)
+            rows = np.asarray(plane, np.uint8)[: plane.line_size * plane.height].reshape(plane.height, -1)
             # One field is a clean moment; two together comb wherever anything moves.
             pixels = np.rot90(rows[:: 2 if self._part.interlaced else 1, : plane.width], self._part.quarter_turns)
             wanted = (self.width // 2 * cells, self.height // 2 * cells)

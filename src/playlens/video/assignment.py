@@ -63,7 +63,8 @@ def assign(pieces: Pieces, evidence: Floats) -> tuple[Ints, Floats]:
     people, chances = np.zeros(len(pieces), np.int64), np.zeros((len(pieces), 3))
     belief = np.ones(())
     for piece, given, odds in reversed(history):
-        belief = np.einsum(belief, range(len(live)), [live.index(each) for each in given])[..., None] * odds
+        axes = [live.index(each) for each in given]
+        belief = np.einsum(belief, range(len(live)), axes)[..., None] * odds  # type: ignore[arg-type]
         live = [*given, piece]
         chances[piece] = belief.reshape(-1, 3).sum(axis=0)
         people[piece] = odds[tuple(people[given])].argmax()

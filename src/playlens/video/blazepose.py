@@ -65,7 +65,7 @@ def _hide(crop: Pixels, to_picture: Floats, others: Sequence[Body], own: Body | 
     if own:
         own.paint(mask, to_crop, _KEPT_GIRTH, value=0)
     colour = cv2.mean(crop[::8, ::8], ((crop[::8, ::8, 1] > 0) & (mask[::8, ::8] == 0)).view(np.uint8))
-    cv2.subtract(crop, (255,) * 4, crop, mask)
+    cv2.subtract(crop, crop, crop, mask)
     cv2.add(crop, colour, crop, mask)
 
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from playlens.readers.video_picture import Pixels
 
-Floats = NDArray[np.float64]
+Floats = NDArray[np.floating]
 Box = tuple[float, float, float, float]
 
 SEEN = 0.5  # a joint with a lower score is a guess

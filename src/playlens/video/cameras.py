@@ -39,7 +39,7 @@ def update_tracklets(
     passes, wanted = [], {}
     for camera, content in recordings.select("camera", "content_hash").iter_rows():
         openpose = files.openpose.get(camera)
-        wanted[camera] = versions.of(content, openpose and content_hash(openpose))
+        wanted[camera] = versions.of(content, content_hash(openpose) if openpose else None)
         if camera in files.cameras and stored.get(camera) != wanted[camera]:
             poses_stand = camera in stored and stored[camera].pose == wanted[camera].pose
             poses = previous[TRACKLETS.name].filter(camera=camera) if poses_stand else None

@@ -23,7 +23,8 @@ _SHOWN_S, _BLURRED_S = 0.3, 0.7  # a head is blurred wherever it was or will be 
 _HEAD_REACH = 0.12  # body lengths
 
 
-def _blur(rgb: Pixels, x0: float, y0: float, x1: float, y1: float, cells: int) -> None:
+def _blur(rgb: Pixels, box: Sequence[float], cells: int) -> None:
+    x0, y0, x1, y1 = box
     region = rgb[max(int(y0), 0) : max(int(y1), 0), max(int(x0), 0) : max(int(x1), 0)]
     if region.size:
         coarse = cv2.resize(region, (cells, cells), interpolation=cv2.INTER_AREA)
@@ -33,15 +34,15 @@ def _blur(rgb: Pixels, x0: float, y0: float, x1: float, y1: float, cells: int) -
 def _blur_around(rgb: Pixels, rows: pl.DataFrame, zoom: float) -> None:
     """Whoever has no skeleton may still be in the picture, anywhere."""
     sharp = rgb.copy()
-    _blur(rgb, 0, 0, rgb.shape[1], len(rgb), cells=24)
+    is_complete = rows.height and {"child", "therapist"} <= set(rows["role"])
+    _blur(rgb, (0, 0, rgb.shape[1], len(rgb)), cells=48 if is_complete else 24)
     for row in rows.iter_rows(named=True):
         x0, y0, x1, y1 = (max(round(row[edge] * zoom), 0) for edge in ("x0", "y0", "x1", "y1"))
         rgb[y0:y1, x0:x1] = sharp[y0:y1, x0:x1]
 
 
 def _blur_heads(rgb: Pixels, rows: pl.DataFrame, zoom: float) -> None:
-    if rows.is_empty() or not {"child", "therapist"} <= set(rows["role"]):
-        _blur_around(rgb, rows, zoom)
+    _blur_around(rgb, rows, zoom)
     for _, own in rows.group_by("role", "tracklet"):
         heads = own["keypoints"].to_numpy()[:, HEAD, :2] * zoom
         if np.isnan(heads).all():
@@ -50,7 +51,7 @@ def _blur_heads(rgb: Pixels, rows: pl.DataFrame, zoom: float) -> None:
             )
         widths = np.fmax.reduce(heads[..., 0], axis=1) - np.fmin.reduce(heads[..., 0], axis=1)
         reach = np.nanmax([*widths * 0.8, *own["body_px"].to_numpy() * _HEAD_REACH * zoom])
-        _blur(rgb, *np.nanmin(heads, axis=(0, 1)) - reach, *np.nanmax(heads, axis=(0, 1)) + reach, cells=4)
+        _blur(rgb, (*np.nanmin(heads, axis=(0, 1)) - reach, *np.nanmax(heads, axis=(0, 1)) + reach), cells=4)
 
 
 def _draw_person(rgb: Pixels, row: dict, zoom: float) -> None:

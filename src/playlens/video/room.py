@@ -123,7 +123,8 @@ class Room:
 
     def _stands_out(self, bone: Floats) -> float:
         """The share of a bone that differs from the background. Beyond the picture nothing is known against it."""
-        cells = (np.linspace(*np.nan_to_num(bone[:, :2]), 5) / self.cell_px).astype(int).tolist()
+        start, end = np.nan_to_num(bone[:, :2]) / self.cell_px
+        cells = np.linspace(start, end, 5).astype(int).tolist()
         patches = [self.foreground[max(y - 1, 0) : max(y + 2, 0), max(x - 1, 0) : max(x + 2, 0)] for x, y in cells]
         return sum(not patch.size or patch.any() for patch in patches) / len(patches)
 

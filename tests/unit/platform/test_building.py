@@ -73,7 +73,7 @@ def test_low_coverage_only_warns(session):
 def test_an_unexpected_error_is_not_quoted(session):
     with pytest.raises(KeyError):
         built(session("bug"))
-    assert session().partition.manifest.problem == "mood stopped on KeyError"
+    assert session().partition.manifest.problem == "mood stopped on KeyError, which its run in Dagster's UI explains"
 
 
 def test_a_lasting_failure_waits_for_a_change(session, wait):
