@@ -41,9 +41,9 @@ def _on_a_peer(rows: pl.DataFrame, others: pl.DataFrame, covered: float) -> pl.D
     )
 
 
-def _hosts(rows: pl.DataFrame, edge: pl.Expr) -> dict[int, list[float]]:
+def _hosts(rows: pl.DataFrame, edge: pl.Expr, covered: float = _COVERED) -> dict[int, list[float]]:
     """By tracklet, the times at which another of its size had an `edge` (its first or last moment) on top of it."""
-    pairs = _on_a_peer(rows.filter(pl.col("t_s") == edge.over("tracklet")), rows, _COVERED)
+    pairs = _on_a_peer(rows.filter(pl.col("t_s") == edge.over("tracklet")), rows, covered)
     return dict(pairs.sort("t_s").group_by("tracklet_right").agg("t_s").iter_rows())
 
 
@@ -51,12 +51,13 @@ def mark_hiding(rows: pl.DataFrame) -> pl.DataFrame:
     """Adds `hiding`, and raises `overlap` while a body hides another. The rows are in order of tracklet and time."""
     t_s, tracklet = rows["t_s"].to_numpy(), rows["tracklet"].to_numpy()
     vanished, appeared = _hosts(rows, pl.max("t_s")), _hosts(rows, pl.min("t_s"))
+    emerged = _hosts(rows, pl.min("t_s"), covered=0)  # found late, somebody may have stepped nearly clear
     hiding = np.zeros(len(rows), bool)
     for host in vanished.keys() | appeared.keys():
         own = slice(*np.searchsorted(tracklet, [host, host + 1]))
         spells = [(end_s - _UNPAIRED_S, end_s) for end_s in appeared.get(host, [])]
         for start_s in vanished.get(host, []):
-            ends = [end_s for end_s in appeared.get(host, []) if start_s < end_s <= start_s + _LONGEST_S]
+            ends = [end_s for end_s in emerged.get(host, []) if start_s < end_s <= start_s + _LONGEST_S]
             spells.append((start_s, min(ends, default=start_s + 2 * _UNPAIRED_S)))
         for start_s, end_s in spells:
             hiding[own] |= (t_s[own] > start_s) & (t_s[own] < end_s)

@@ -57,8 +57,15 @@ class Body:
 
     @cached_property
     def box(self) -> Box:
+        return self.box_apart_from(None)
+
+    def box_apart_from(self, embraced: Box | None) -> Box:
+        """Arms that are round somebody else are left out, or each of the two boxes would hold both people."""
         points, reach = self.joints[:, :2].copy(), (_HEAD_RADIUS - _FLESH / 2) * self.px
-        points[7:11][self.joints[7:11, 2] < SEEN / 2] = np.nan  # a guessed arm is more often behind the body than out
+        arms = points[7:11]
+        arms[self.joints[7:11, 2] < SEEN / 2] = np.nan  # a guessed arm is more often behind the body than out
+        if embraced:
+            arms[((arms >= embraced[:2]) & (arms <= embraced[2:])).all(axis=1)] = np.nan
         outline = np.vstack(
             [points, self.spine[0] - reach, self.spine[0] + reach, points[15:] + np.array([0, _FOOT * self.px])]
         )

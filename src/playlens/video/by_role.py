@@ -5,6 +5,7 @@ import polars as pl
 
 from playlens.tables.video import SKELETON_TRACKS
 from playlens.video.blends import covered_by_right
+from playlens.video.body import HIPS
 
 _BOX = ["x0", "y0", "x1", "y1"]
 _BLINK_S = 1.05  # a gap this short is bridged
@@ -31,6 +32,7 @@ def _bridges(own: pl.DataFrame, others: pl.DataFrame) -> pl.DataFrame:
 
     boxes, px, joints = own.select(_BOX).to_numpy(), own["body_px"].to_numpy(), between(own["keypoints"].to_numpy())
     joints[..., 2] = 0
+    hips = own["keypoints"].to_numpy()[:, HIPS, :2].mean(axis=1)
     bridges = own[after - 1].with_columns(
         *(pl.Series(name, values) for name, values in zip(_BOX, between(boxes).T, strict=True)),
         t_s=moments,
@@ -40,11 +42,12 @@ def _bridges(own: pl.DataFrame, others: pl.DataFrame) -> pl.DataFrame:
         role_confidence=np.minimum(*(own["role_confidence"].to_numpy()[each] for each in (after - 1, after))),
         gap_s=gap_s,
         pace=np.abs(boxes[after] - boxes[after - 1]).mean(axis=1) / px[after] / (gap_s + 0.3),
+        hip_pace=np.hypot(*(hips[after] - hips[after - 1]).T) / px[after] / (gap_s + 0.3),
     )
     # Behind somebody else, only a person who stays where they were can be placed.
     covering = bridges.join(others.select("t_s", *_BOX), on="t_s").filter(covered_by_right() > _HIDDEN_SHARE)
     hidden = pl.col("t_s").is_in(covering["t_s"].implode())
-    in_place = (pl.col("pace") < _IN_PLACE) & (pl.col("gap_s") <= _EMBRACE_S)
+    in_place = (pl.col("hip_pace") < _IN_PLACE) & (pl.col("gap_s") <= _EMBRACE_S)
     return bridges.filter(
         pl.when(hidden).then(in_place).otherwise((pl.col("pace") < 1) & (pl.col("gap_s") <= _BLINK_S))
     )

@@ -7,7 +7,7 @@ import numpy as np
 
 from playlens.readers.video_picture import Picture
 from playlens.tables.video import FLOW_COLUMNS
-from playlens.video.body import MAIN_JOINTS, SEEN, Body, Floats, scaling
+from playlens.video.body import MAIN_JOINTS, SEEN, Body, Box, Floats, scaling
 
 STILL = (0.0,) * len(FLOW_COLUMNS)  # of a body on which nothing has changed since the last moment
 BODY_CELLS = 64  # everybody is scaled to this height, so near and far are measured alike
@@ -17,18 +17,18 @@ _MISMATCH = 16.0  # mean grey levels between a joint's surroundings before and a
 _SEARCH = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 10, 0.05)
 
 
-def _window(picture: Picture, body: Body, margin: int) -> tuple[float, float, float, tuple[int, int]]:
-    """The corner, cell size and shape of a window on as much of the body's box as is in the picture."""
-    x0, y0, x1, y1 = body.box
+def _window(picture: Picture, box: Box, px: float, margin: int) -> tuple[float, float, float, tuple[int, int]]:
+    """The corner, cell size and shape of a window on as much of a body's box as is in the picture."""
+    x0, y0, x1, y1 = box
     x0, y0, x1, y1 = max(x0, 0), max(y0, 0), min(x1, picture.width), min(y1, picture.height)
-    cell = max(min(body.px, 2 * picture.height) / BODY_CELLS, (x1 - x0) / _LARGEST_WINDOW, (y1 - y0) / _LARGEST_WINDOW)
+    cell = max(min(px, 2 * picture.height) / BODY_CELLS, (x1 - x0) / _LARGEST_WINDOW, (y1 - y0) / _LARGEST_WINDOW)
     size = (max(round((x1 - x0) / cell), 1) + 2 * margin, max(round((y1 - y0) / cell), 1) + 2 * margin)
     return x0 - margin * cell, y0 - margin * cell, cell, size
 
 
-def measure_flow(picture: Picture, following: Picture, body: Body, velocity: Floats) -> tuple[float, ...]:
+def measure_flow(picture: Picture, following: Picture, body: Body, box: Box, velocity: Floats) -> tuple[float, ...]:
     """The values of FLOW_COLUMNS. `velocity` is a first guess, without which a running child is out of reach."""
-    left, top, cell, size = _window(picture, body, _FLOW_MARGIN)
+    left, top, cell, size = _window(picture, box, body.px, _FLOW_MARGIN)
     gap_s = following.t_s - picture.t_s
     figure = body.paint(np.zeros(size[::-1], np.uint8), scaling(1 / cell, left, top), girth=0.6)
     field = np.zeros((*size[::-1], 2), np.float32)
@@ -50,7 +50,7 @@ def carry(before: Picture, now: Picture, body: Body, guess: Floats) -> tuple[Bod
     seen = MAIN_JOINTS[body.joints[MAIN_JOINTS, 2] >= SEEN]
     if len(seen) < 3:
         return body.moved(guess, guess), len(MAIN_JOINTS)
-    left, top, cell, size = _window(before, body, _CARRY_MARGIN)
+    left, top, cell, size = _window(before, body.box, body.px, _CARRY_MARGIN)
     starts = ((body.joints[seen, :2] - (left, top)) / cell).astype(np.float32)
     # The second window moves with the guess, which leaves the search little to do.
     windows = before.grey(left, top, cell, size), now.grey(left + guess[0], top + guess[1], cell, size)

@@ -60,7 +60,7 @@ def _skeletons(sightings: Sequence[Sighting]) -> pl.DataFrame:
     if not sightings:
         return _frame(TRACKLETS, [])
     plain = ("tracklet", "t_s", "measured", "overlap", "novelty", "stir")
-    boxes = np.array([each.body.box for each in sightings])
+    boxes = np.array([each.box for each in sightings])
     columns = {
         **{name: [getattr(each, name) for each in sightings] for name in plain},
         **dict(zip(("x0", "y0", "x1", "y1"), boxes.T, strict=True)),
@@ -108,7 +108,7 @@ def watch(stretch: Stretch) -> tuple[dict[str, pl.DataFrame], int]:
             if each.stir == 0 and read > 1:
                 flows.append((each.tracklet, each.t_s, *STILL))
             elif moment.following:
-                flow = measure_flow(moment.picture, moment.following, each.body, each.velocity)
+                flow = measure_flow(moment.picture, moment.following, each.body, each.box, each.velocity)
                 flows.append((each.tracklet, each.t_s, *flow))
             if each.overlap < TOUCHING:
                 silhouettes.append((each.tracklet, each.t_s, *_silhouette(each, room, histories[each.tracklet])))

@@ -1,13 +1,13 @@
 """Follows every body from moment to moment, without knowing who is who."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import combinations, count
 
 import numpy as np
 
 from playlens.readers.video_picture import Picture, Pixels
-from playlens.video.body import TOUCHING, Body, Floats, covered_share, separation, sided_like
+from playlens.video.body import TOUCHING, Body, Box, Floats, covered_share, separation, sided_like
 from playlens.video.flow import carry
 from playlens.video.look import UNKNOWN_LOOK, look_gaps, measure_look
 from playlens.video.room import Room
@@ -15,6 +15,7 @@ from playlens.video.sources import SAME_BODY, SkeletonSource
 
 MAX_PEOPLE = 6
 STIRRING = 0.02  # share of a body
+_EMBRACING = 0.65  # share of each of two boxes that the other covers
 _PATIENCE_S, _MISSED_S, _REMEMBERED_S = 0.45, 8.0, 30.0
 # A carried skeleton is measured again once a joint has moved this far against the rest, or the whole of it this far.
 _BENT, _TRAVELLED, _SLIPPED_JOINTS = 0.22, 1.0, 5
@@ -35,9 +36,20 @@ class Sighting:
     overlap: float = 0.0
     novelty: float = 0.0
     stir: float = 0.0
+    embraced: Box | None = None  # the box of somebody else that is nearly the same as this one's
     # On the room's cells, and only until the next step: the body, and all that may belong to it.
     figure: Pixels | None = None
     reach: Pixels | None = None
+
+    @property
+    def box(self) -> Box:
+        return self.body.box_apart_from(self.embraced) if self.embraced else self.body.box
+
+    def relate_to(self, others: Sequence[Box]) -> None:
+        own = self.body.box
+        if nearest := max(others, key=lambda box: covered_share(own, box), default=None):
+            self.overlap = min(covered_share(own, nearest), 1.0)
+            self.embraced = nearest if min(self.overlap, covered_share(nearest, own)) > _EMBRACING else None
 
 
 @dataclass
@@ -97,8 +109,7 @@ class Tracker:
             self._lost = [(lost_s, past) for lost_s, past in self._lost if abs(np.log(past.px / body.px)) > 0.25]
             sightings.append(self._describe(track))
         for each in sightings:
-            others = (other.body.box for other in sightings if other is not each)
-            each.overlap = min(max((covered_share(each.body.box, box) for box in others), default=0.0), 1.0)
+            each.relate_to([other.body.box for other in sightings if other is not each])
         for track in self._tracks:
             if track.last and track.last.measured:
                 track.misfit = room.misfit(track.body, self._claim(track)[0])

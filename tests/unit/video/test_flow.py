@@ -27,7 +27,7 @@ def _sliding(path, px, shift):
 
 
 def _flow(moment, body, guess=(0, 0)):
-    values = measure_flow(moment.picture, moment.following, body, np.array(guess, float))
+    values = measure_flow(moment.picture, moment.following, body, body.box, np.array(guess, float))
     return dict(zip((column.name for column in FLOW_COLUMNS), values, strict=True))
 
 
