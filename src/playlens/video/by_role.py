@@ -48,9 +48,7 @@ def _bridges(own: pl.DataFrame, others: pl.DataFrame) -> pl.DataFrame:
     covering = bridges.join(others.select("t_s", *_BOX), on="t_s").filter(covered_by_right() > _HIDDEN_SHARE)
     hidden = pl.col("t_s").is_in(covering["t_s"].implode())
     in_place = (pl.col("hip_pace") < _IN_PLACE) & (pl.col("gap_s") <= _EMBRACE_S)
-    return bridges.filter(
-        pl.when(hidden).then(in_place).otherwise((pl.col("pace") < 1) & (pl.col("gap_s") <= _BLINK_S))
-    )
+    return bridges.filter(in_place | (~hidden & (pl.col("pace") < 1) & (pl.col("gap_s") <= _BLINK_S)))
 
 
 def skeleton_tracks(tracklets: pl.DataFrame, roles: pl.DataFrame) -> pl.DataFrame:
