@@ -62,3 +62,11 @@ def test_a_skeleton_read_the_other_way_round_is_matched_side_by_side():
     body = _body(300)
     crossed = Body(body.joints[[0, *(np.arange(16) ^ 1) + 1]], 300, 1.0)
     np.testing.assert_array_equal(sided_like(crossed, body), body.joints[:, :2])
+
+
+def test_an_arm_is_left_out_of_the_box_only_while_it_lies_on_somebody_embraced():
+    body = _body(200)
+    body.joints[[7, 9], :2] = (290, 190), (330, 190)
+    assert body.box[2] > 330
+    assert body.box_apart_from((260, 130, 340, 350))[2] < 290
+    assert body.box_apart_from((100, 130, 200, 350)) == body.box

@@ -116,6 +116,13 @@ def test_a_blink_is_bridged_as_not_measured_and_an_absence_is_not():
     assert child.filter(pl.col("t_s").is_between(30, 35)).is_empty()
 
 
+def test_somebody_found_again_where_they_were_lost_is_bridged_for_longer():
+    lost = pl.col("t_s").is_between(10.1, 11.5) & (pl.col("who") == "child")
+    rows = film([replace(CHILD, roams=0), THERAPIST]).filter(~lost)
+    child = skeleton_tracks(rows, decide(rows)[1].drop("who")).filter(role="child")
+    assert child.filter(measured=False).height == 7
+
+
 def test_a_skeleton_that_may_be_half_a_visitors_is_left_out():
     parent = Figure("parent", 1.0, 0.5, 0.5, roams=0, present_s=(20, 40), lost_every_s=30)
     aside = (pl.col("who") == "parent") * (pl.col("t_s") - 30).abs().sub(1.2).clip(0, 2) * 150
