@@ -1,6 +1,7 @@
 """The data that the text models are trained and measured on, and how it is split."""
 
 import json
+import re
 import zlib
 from functools import cache
 from pathlib import Path
@@ -44,6 +45,15 @@ def read_xed(path: Path) -> pl.DataFrame:
     split = _split(report=tenth("phrase") < 2, choose=tenth("phrase") < 4)
     lines = pl.read_csv(path, separator="\t", quote_char=None, infer_schema=False)
     return lines.select(text="phrase", joyful=pl.when(joyful != negative).then(joyful), split=split)
+
+
+def read_wordnet_examples(folder: Path, count: int) -> pl.DataFrame:
+    """Unrated sentences with a wide vocabulary, from the glosses in WordNet's data files."""
+    glosses = "".join(path.read_text(encoding="latin-1") for path in sorted(folder.glob("data.*")))
+    examples = sorted({text for text in re.findall(r'"([^"\n]+)"', glosses) if len(text.split()) >= 5})
+    # Half are written as sentences, as most of the rated texts are.
+    texts = [f"{text[0].upper()}{text[1:]}." if number % 2 else text for number, text in enumerate(examples)]
+    return pl.DataFrame({"text": texts}).sample(count, seed=0).with_columns(split=pl.lit("train"))
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Adapts the sentence encoder to valence and arousal. About five minutes on one core with bfloat16."""
+"""Adapts the sentence encoder to valence and arousal. About a quarter of an hour on one core with bfloat16."""
 
 import random
 from collections.abc import Sequence
@@ -9,9 +9,9 @@ import numpy as np
 import polars as pl
 import torch
 from sklearn.metrics import roc_auc_score
-from text_data import FILE, OWN_DATA, checksum, read_emobank, read_xed, save_weights
+from text_data import FILE, OWN_DATA, checksum, read_emobank, read_wordnet_examples, read_xed, save_weights
 from text_pairs import framed_pairs
-from text_teacher import frozen_features, smoothed, start_head
+from text_teacher import english_features, frozen_features, smoothed, start_head
 from torch import Tensor, nn
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
@@ -25,6 +25,7 @@ LEARNING_RATE = 1e-3
 TOKENS_PER_BATCH = 640
 DROPOUT = 0.1
 FRAMED_PAIRS = {"tr": 800, "en": 450}
+UNRATED_SENTENCES = 20_000
 XED_POINT, XED_CLASS = 0.115, 0.4  # a point of rating, and joy over its absence, on EmoBank's narrow scale
 
 States = dict[tuple[int, ...], Tensor]  # below the adapted layers, by token ids
@@ -121,7 +122,10 @@ def train(examples: pl.DataFrame) -> ContextModel:
     model = ContextModel(Encoder(torch.bfloat16))
     found, rows = prepare(examples)
     features, head_inputs = frozen_features(found, model.encoder)
-    targets = np.column_stack([smoothed(features, ratings) for ratings in ratings_of(rows).T])
+    ratings, english = ratings_of(rows), (rows["language"] == "en").to_numpy()
+    targets = smoothed(features, ratings)
+    features = english_features(rows["text"].filter(english).to_list(), features[english])
+    targets[english] = smoothed(features, ratings[english])
     start_head(model.head, head_inputs, targets)
     # The untouched encoder is poor at negation, so these keep their ratings as they are.
     own, own_rows = prepare(own_examples())
@@ -132,9 +136,11 @@ def train(examples: pl.DataFrame) -> ContextModel:
 @click.command(help=__doc__)
 @click.argument("emobank", type=FILE)
 @click.argument("xed", type=FILE)
+@click.argument("wordnet", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--trial", is_flag=True, help="Set part of the training data aside, measure on it, and save nothing.")
-def main(emobank: Path, xed: Path, trial: bool) -> None:
-    english = read_emobank(emobank).with_columns(language=pl.lit("en"))
+def main(emobank: Path, xed: Path, wordnet: Path, trial: bool) -> None:
+    english = pl.concat([read_emobank(emobank), read_wordnet_examples(wordnet, UNRATED_SENTENCES)], how="diagonal")
+    english = english.with_columns(language=pl.lit("en"))
     examples = pl.concat([english, xed_examples(xed)], how="diagonal").filter(pl.col("split") != "report")
     if trial:
         print_accuracy(train(examples.filter(split="train")), examples.filter(split="choose"))

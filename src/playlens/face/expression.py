@@ -40,7 +40,8 @@ class BuiltInNetwork:
         grey = network_view(rgb)
         views = np.array([grey, grey[:, ::-1]][: self._views], np.float32)[:, None]
         logits = self._request.infer([views])[0].mean(0)
-        return _softmax(logits[:-1]), float(1 + np.tanh(logits[-1] / 2)) / 2
+        expressions, doubts = np.split(logits, [len(EXPRESSIONS)])  # that it is no face, and that a hand covers it
+        return _softmax(expressions), float(1 + np.tanh(doubts.max() / 2)) / 2
 
 
 class EmotiEffNetwork:
