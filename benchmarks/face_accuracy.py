@@ -38,7 +38,7 @@ def shrunk(image: np.ndarray, side: int) -> np.ndarray:
 def score_crops(images: np.ndarray, truth: np.ndarray, side: int) -> None:
     predicted = playlens.score_faces([shrunk(image, side) for image in images])["emotion"].to_numpy()
     right = predicted == truth
-    recalls = {name: right[truth == name].mean() for name in EXPRESSIONS}
+    recalls = {name: right[truth == name].mean() for name in EXPRESSIONS if name in truth}
     print(
         f"crops at {side} px: accuracy {right.mean():.3f} ± {1.96 * right.std() / len(right) ** 0.5:.3f}, "
         f"mean recall {np.mean(list(recalls.values())):.3f}, uncertain {np.mean(predicted == UNCERTAIN):.3f}"

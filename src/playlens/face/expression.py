@@ -28,17 +28,23 @@ def _softmax(logits: np.ndarray) -> np.ndarray:
     return odds / odds.sum()
 
 
+def _framings(grey: np.ndarray) -> list[np.ndarray]:
+    """The face as it is, a little closer and a little further, and each of those mirrored."""
+    framed = [grey, *(resized(each, NETWORK_PIXELS) for each in (grey[2:-2, 2:-2], np.pad(grey, 2, "edge")))]
+    return [*framed, *map(np.fliplr, framed)]
+
+
 class BuiltInNetwork:
-    def __init__(self, weights: Path = BUILT_IN_WEIGHTS, mirror: bool = True) -> None:
-        self._views = 2 if mirror else 1
-        model = read_model(weights)
-        model.reshape([self._views, 1, NETWORK_PIXELS, NETWORK_PIXELS])
+    def __init__(self, thorough: bool) -> None:
+        self._thorough = thorough
+        model = read_model(BUILT_IN_WEIGHTS)
+        model.reshape([6 if thorough else 1, 1, NETWORK_PIXELS, NETWORK_PIXELS])
         self._request = compile_model(model).create_infer_request()
 
     def __call__(self, rgb: np.ndarray) -> tuple[np.ndarray, float]:
         """The shares of the eight expressions, and the chance that the picture is no readable face."""
         grey = network_view(rgb)
-        views = np.array([grey, grey[:, ::-1]][: self._views], np.float32)[:, None]
+        views = np.array(_framings(grey) if self._thorough else [grey], np.float32)[:, None]
         logits = self._request.infer([views])[0].mean(0)
         expressions, doubts = np.split(logits, [len(EXPRESSIONS)])  # that it is no face, and that a hand covers it
         return _softmax(expressions), float(1 + np.tanh(doubts.max() / 2)) / 2
@@ -74,8 +80,8 @@ class EmotiEffNetwork:
 class ExpressionModel:
     """The model that the settings choose. The built-in network always decides whether a face can be read."""
 
-    def __init__(self, settings: FaceSettings, mirror: bool = True) -> None:
-        self._built_in = BuiltInNetwork(mirror=mirror)
+    def __init__(self, settings: FaceSettings, thorough: bool = True) -> None:
+        self._built_in = BuiltInNetwork(thorough)
         self._regressor = EmotiEffNetwork(emotiefflib_path(settings)) if settings.model == "emotiefflib" else None
         self.pixels = self._regressor.pixels if self._regressor else NETWORK_PIXELS
 

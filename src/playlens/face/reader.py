@@ -31,8 +31,8 @@ class FaceReader:
     def __init__(self, settings: FaceSettings) -> None:
         self._settings = settings
         self._finder = FaceFinder()
-        # Over a session's many frames, the mirrored view would add cost and little else.
-        self._model = ExpressionModel(settings, mirror=False)
+        # Over a session's many frames, other framings of each would add cost and little else.
+        self._model = ExpressionModel(settings, thorough=False)
 
     def read(self, rgb: np.ndarray, keypoints: np.ndarray) -> Reading | None:
         """The values of FACE_COLUMNS, or None when the skeleton's head shows no face.
