@@ -15,7 +15,7 @@ from playlens.store.manifests import Check
 from playlens.tables.schema import Column, Table
 
 CLOCK_SLACK_S = 1.0
-_KEY = "key"
+_KEY, _REQUIRED = "key", "required columns"
 
 
 @dataclass(frozen=True)
@@ -28,8 +28,6 @@ class SessionFacts:
 
 def _column_expectations(column: Column, facts: SessionFacts) -> Iterator[gxe.Expectation]:
     name = column.name
-    if not column.nullable:
-        yield gxe.ExpectColumnValuesToNotBeNull(column=name, description=f"{name} is never NULL")
     if column.low is not None or column.high is not None:
         limits = [f"{word} {x:g}" for word, x in (("at least", column.low), ("at most", column.high)) if x is not None]
         yield gxe.ExpectColumnValuesToBeBetween(
@@ -52,8 +50,15 @@ def _column_expectations(column: Column, facts: SessionFacts) -> Iterator[gxe.Ex
         )
 
 
+def _required(table: Table) -> list[str]:
+    return [column.name for column in table.columns if not column.nullable]
+
+
 def suite_for(table: Table, facts: SessionFacts) -> gx.ExpectationSuite:
-    expectations = [each for column in table.columns for each in _column_expectations(column, facts)]
+    # One expectation for them all: each costs 10 ms whatever the rows, and a session has 200 such columns.
+    present = f"({', '.join(_required(table))}) is never NULL"
+    expectations: list[gxe.Expectation] = [gxe.ExpectColumnValuesToNotBeNull(column=_REQUIRED, description=present)]
+    expectations += [each for column in table.columns for each in _column_expectations(column, facts)]
     if table.key:
         unique = f"({', '.join(table.key)}) is unique"
         expectations.append(gxe.ExpectColumnValuesToBeUnique(column=_KEY, description=unique))
@@ -62,15 +67,11 @@ def suite_for(table: Table, facts: SessionFacts) -> gx.ExpectationSuite:
 
 def _checkable(table: Table, rows: pl.DataFrame) -> pl.DataFrame:
     """Of spoken words and of arrays only their presence is passed on, so no result can quote them."""
-
-    def shown(column: Column) -> pl.Expr:
-        values = pl.col(column.name)
-        hidden = column.verbatim or table.schema[column.name].is_nested() or table.schema[column.name] == pl.Binary
-        return pl.when(values.is_not_null()).then(1).alias(column.name) if hidden else values
-
+    plain = rows.drop(pl.selectors.nested(), pl.selectors.binary(), *(c.name for c in table.columns if c.verbatim))
+    present = pl.when(pl.all_horizontal(pl.col(_required(table)).is_not_null())).then(1).alias(_REQUIRED)
     # Ranked, because Great Expectations' compound keys let rows with a NULL part through.
     key = [pl.struct(table.key).rank("dense").alias(_KEY)] if table.key else []
-    return rows.select(*map(shown, table.columns), *key)
+    return rows.select(*plain.columns, present, *key)
 
 
 @cache

@@ -21,7 +21,7 @@ def broken(table, rows):
         ({}, ["(session_id, segment_no, scale, rater) is unique"]),
         ({"segment_no": 9}, ["segment_no is a segment of the session"]),
         ({"segment_no": 2, "score": 7.0}, ["score is at least 0 and at most 5"]),
-        ({"segment_no": 2, "score": float("nan")}, ["score is never NULL"]),
+        ({"segment_no": 2, "score": float("nan")}, ["(session_id, segment_no, scale, score) is never NULL"]),
         ({"scale": "joy"}, ["scale is one of its listed values"]),
     ],
 )
