@@ -10,7 +10,7 @@ demo: install
 
 test: install
 	$(BIN)/playlens models
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest -n 2 --dist loadgroup
 
 # mypy and import-linter cannot follow a package that is spread over several folders, so they read a tree of links.
 lint: install

@@ -1,4 +1,4 @@
-"""Adapts the sentence encoder to valence and arousal. About a quarter of an hour on one core with bfloat16."""
+"""Adapts the sentence encoder to valence and arousal. About 25 minutes on one core with bfloat16."""
 
 import random
 from collections.abc import Sequence

@@ -140,7 +140,9 @@ def identify(tracklets: pl.DataFrame, duration_s: float, anchors: Sequence[Ancho
             likelihoods[piece, person] = likelihoods[piece].max() + _ANCHORED
         people, chances = assign(pieces, likelihoods)
         evidence.resize(people[pieces.of_row])
-        members = list((chances * (chances > 0.8))[evidence.piece].T)
+        # Somebody of whom nothing is sure yet is still looked for as they were first seen.
+        sure_rows = (chances * (chances > 0.8))[evidence.piece].T
+        members = [sure_rows[each] if sure_rows[each].any() or each == OTHER else members[each] for each in range(3)]
         # Only somebody seen beside both of the two is known to be a visitor.
         known = rows.select("t_s", known=people[pieces.of_row] < OTHER)
         both = known.select(pl.col("known").sum().over("t_s") == 2).to_series()
