@@ -23,7 +23,8 @@ def command(study: Study, port: int, dashboard_port: int) -> None:
 
     read_settings(study.root)
     require_free_port(dashboard_port, "--dashboard-port")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for stop in (signal.SIGINT, signal.SIGTERM):  # a script's background job starts with SIGINT ignored
+        signal.signal(stop, signal.default_int_handler)
     try:
         with serving(study, dashboard_port) as dashboard_url:
             require_free_port(port, "--port")

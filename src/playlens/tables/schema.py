@@ -67,7 +67,7 @@ class View:
     query: str
 
 
-SESSION_ID = Column("session_id", pl.String, "The session, as <child>-<number>.")
+SESSION_ID = Column("session_id", pl.String, "The child and the session number, as in C01-3.")
 CHILD_ID = Column("child_id", pl.String, "The child, as named by the folder under sessions/.")
 SEGMENT_NO = Column("segment_no", pl.Int32, "The segment's number within its session.", low=0)
 CAMERA = Column("camera", pl.String, "The camera, named by its file or folder.")

@@ -14,7 +14,7 @@ _LONGEST_S, _UNPAIRED_S = 4.0, 0.7
 _HIDDEN_OVERLAP = 0.6
 _VISIT_S, _FEWEST_SIGHTINGS = 5.0, 4
 _GHOST_S, _GHOST_SCORE = 2.0, 0.45  # a visitor as brief and as faint as this is a sleeve or a shadow
-_FLICKER_S = 0.5  # a body that is found on top of another and lost within this was a part of that one
+_FLICKER_S = 1.0  # a body that is found on top of another and lost within this was a part of that one
 _SUNK, _SINKING_S = 0.85, 0.45
 _MURKY = 0.85  # of the tracklet's usual score
 
