@@ -45,6 +45,12 @@ def _one_machine(study: Study) -> dict:
             "config": {"base_dir": str(dagster_home(study) / "history")},
         },
         "concurrency": {"runs": {"max_concurrent_runs": sessions_at_once()}},
+        # A session waits in this queue twice before it is published, by default for up to five seconds each time.
+        "run_coordinator": {
+            "module": "dagster.core.run_coordinator",
+            "class": "QueuedRunCoordinator",
+            "config": {"dequeue_interval_seconds": 1},
+        },
         "run_monitoring": {"enabled": True, "start_timeout_seconds": 180, "poll_interval_seconds": 30},
     }
 

@@ -78,18 +78,18 @@ class ContextModel(nn.Module):
     def __init__(self, encoder: Encoder) -> None:
         super().__init__()
         self.encoder = encoder
-        self.adapted = [f"encoder.layer.{n}.{name}" for n in range(FIRST_ADAPTED, DEPTH) for name in PROJECTIONS]
-        shapes = [encoder.weights[f"{name}.weight"].shape for name in self.adapted]
+        adapted = [f"encoder.layer.{n}.{name}" for n in range(FIRST_ADAPTED, DEPTH) for name in PROJECTIONS]
+        shapes = [encoder.weights[f"{name}.weight"].shape for name in adapted]
         self.down = nn.ParameterList(torch.randn(RANK, inputs) / inputs**0.5 for _, inputs in shapes)
         self.up = nn.ParameterList(torch.zeros(outputs, RANK) for outputs, _ in shapes)
+        self.adapters = dict(zip(adapted, zip(self.down, self.up, strict=True), strict=True))
         self.hints_in = nn.Parameter(torch.zeros(N_HINTS, WIDTH))
         self.head = nn.Linear(WIDTH + N_HINTS, 3)
 
     def forward(self, states: Tensor, mask: Tensor, hints: Tensor, in_word: Tensor) -> tuple[Tensor, Tensor]:
         """From the states below the adapted layers: each token's valence and arousal, and its share of its passage."""
-        adapters = dict(zip(self.adapted, zip(self.down, self.up, strict=True), strict=True))
         states = states + (hints @ self.hints_in).to(states.dtype)
-        states = self.encoder.run(states, mask, range(FIRST_ADAPTED, DEPTH), adapters)
+        states = self.encoder.run(states, mask, range(FIRST_ADAPTED, DEPTH), self.adapters)
         outputs = self.head(torch.cat([states.float(), hints], 2))
         return outputs[..., :2].tanh(), outputs[..., 2].masked_fill(~in_word, -torch.inf).softmax(1)
 
@@ -110,6 +110,7 @@ def stack_hints(batch: Sequence[Passage]) -> tuple[Tensor, Tensor]:
 def _trained_model() -> ContextModel:
     model = ContextModel(load_encoder())
     model.load_state_dict(load_file(CONTEXT_WEIGHTS))
+    model.encoder, model.adapters = model.encoder.merged(model.adapters), {}
     return model.eval()
 
 

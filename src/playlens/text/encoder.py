@@ -1,8 +1,10 @@
 """The multilingual MiniLM encoder, on torch alone: transformers takes as long to import as a session to score."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from functools import cache, partial
 from itertools import pairwise
+from typing import Self
 
 import torch
 from safetensors.torch import load_file
@@ -69,6 +71,15 @@ class Encoder:
             name: value.to(dtype) if name.startswith("encoder") else value for name, value in weights.items()
         }
         self.dtype = dtype
+
+    @torch.no_grad()
+    def merged(self, adapters: Adapters) -> Self:
+        """A copy with those changes made once and for all."""
+        changed = copy(self)
+        changed.weights = self.weights | {
+            f"{name}.weight": self.weights[f"{name}.weight"] + up @ down for name, (down, up) in adapters.items()
+        }
+        return changed
 
     def _project(self, states: Tensor, name: str, adapters: Adapters) -> Tensor:
         projected = _linear(states, self.weights[f"{name}.weight"], self.weights[f"{name}.bias"])
