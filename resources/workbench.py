@@ -1,6 +1,5 @@
 """The resource through which a run reaches the store: it locks what the run builds, and records how that went."""
 
-import gc
 import os
 import time
 from collections.abc import Iterator
@@ -73,7 +72,6 @@ class Workbench:
 def workbench_resource(graph: Graph) -> dg.ResourceDefinition:
     @dg.resource(description="The study folder named by PLAYLENS_STUDY, and its store.")
     def workbench(context: dg.InitResourceContext) -> Iterator[Workbench]:
-        gc.set_threshold(50_000)  # the libraries about to be imported make many objects that never die
         cores = int(context.run.tags.get(CORES_TAG, 0)) if context.run else 0
         with ExitStack() as closing:
             yield Workbench(study_from_environment(), graph, cores or available_cores(), closing)

@@ -33,6 +33,3 @@ class Commands(click.Group):
 def main() -> None:
     """Turn recorded play-therapy sessions into affect data, on this machine."""
     os.umask(0o077)  # what playlens writes is about children, so it is not for other users of the machine
-    # For the processes that do the work. By default glibc hands freed arrays back, and each new one faults in afresh.
-    os.environ.setdefault("MALLOC_TRIM_THRESHOLD_", str(256 << 20))
-    os.environ.setdefault("MALLOC_MMAP_THRESHOLD_", str(32 << 20))

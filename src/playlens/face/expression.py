@@ -38,14 +38,15 @@ class BuiltInNetwork:
     def __init__(self, thorough: bool) -> None:
         self._thorough = thorough
         model = read_model(BUILT_IN_WEIGHTS)
-        model.reshape([6 if thorough else 1, 1, NETWORK_PIXELS, NETWORK_PIXELS])
+        model.reshape(list(self._views(np.zeros((NETWORK_PIXELS, NETWORK_PIXELS), np.uint8)).shape))
         self._request = compile_model(model).create_infer_request()
+
+    def _views(self, grey: np.ndarray) -> np.ndarray:
+        return np.array(_framings(grey) if self._thorough else [grey], np.float32)[:, None]
 
     def __call__(self, rgb: np.ndarray) -> tuple[np.ndarray, float]:
         """The shares of the eight expressions, and the chance that the picture is no readable face."""
-        grey = network_view(rgb)
-        views = np.array(_framings(grey) if self._thorough else [grey], np.float32)[:, None]
-        logits = self._request.infer([views])[0].mean(0)
+        logits = self._request.infer([self._views(network_view(rgb))])[0].mean(0)
         expressions, doubts = np.split(logits, [len(EXPRESSIONS)])  # that it is no face, and that a hand covers it
         return _softmax(expressions), float(1 + np.tanh(doubts.max() / 2)) / 2
 

@@ -1,6 +1,7 @@
 """A head's place and direction from Face Mesh, and the crop that frames it as FER+ frames its faces."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from playlens.face.crops import Square
 PICTURE_LEFT, PICTURE_RIGHT = [234, 127, 93, 33], [454, 356, 323, 263]  # the face's edge, and the eye's corner
 FOREHEAD, UNDER_NOSE = [10, 151, 109, 338], [2, 164, 98, 327]
 
+_STEADY = np.array([PICTURE_LEFT, PICTURE_RIGHT, FOREHEAD, UNDER_NOSE])
 # Medians over FER+ training faces, from training/calibrate_expression_framing.py. Lengths are in face widths.
 LEVEL_PITCH_DEGREES = -0.2
 FRAME_SIDE = 1.25
@@ -24,7 +26,7 @@ class HeadPose:
 
     @classmethod
     def from_landmarks(cls, points: np.ndarray) -> "HeadPose":
-        left, right, top, bottom = (points[i].mean(0) for i in (PICTURE_LEFT, PICTURE_RIGHT, FOREHEAD, UNDER_NOSE))
+        left, right, top, bottom = points[_STEADY].mean(axis=1)
         behind = np.cross(right - left, bottom - top)
         axes = np.array([right - left, np.cross(behind, right - left), behind])
         width = np.linalg.norm(points[PICTURE_RIGHT[0]] - points[PICTURE_LEFT[0]])
@@ -43,6 +45,7 @@ class HeadPose:
     def roll(self) -> float:
         return float(np.degrees(np.arctan2(self.axes[0, 1], self.axes[0, 0])))
 
+    @cached_property
     def frame(self) -> Square:
         centre = self.origin + self.width * (FRAME_BELOW * self.axes[1] + FRAME_BEHIND * self.axes[2])
         return Square(centre[:2], FRAME_SIDE * self.width, np.radians(self.roll))

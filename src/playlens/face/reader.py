@@ -21,7 +21,7 @@ def sharpness(rgb: np.ndarray) -> float:
 
 
 def _is_behind_a_hand(pose: HeadPose, keypoints: np.ndarray) -> bool:
-    nose = pose.frame().place(np.array([[0.5, 0.6]]))
+    nose = pose.frame.place(np.array([[0.5, 0.6]]))
     return bool((np.linalg.norm(hands(keypoints) - nose, axis=1) < HAND_REACH * pose.width).any())
 
 
@@ -45,14 +45,14 @@ class FaceReader:
         pose = self._finder.find(rgb, search)
         if pose is None:
             return None
-        face = pose.frame().cut(rgb, self._model.pixels, cv2.INTER_CUBIC)
+        face = pose.frame.cut(rgb, self._model.pixels, cv2.INTER_CUBIC)
         is_readable = self._is_in_view(pose, rgb) and not _is_behind_a_hand(pose, keypoints)
         expression = self._model.read(face) if is_readable else uncertain()
         angles = {"yaw": pose.yaw, "pitch": pose.pitch, "roll": pose.roll}
         return {**expression, **angles, "size_px": pose.width, "sharpness": sharpness(face)}
 
     def _is_in_view(self, pose: HeadPose, rgb: np.ndarray) -> bool:
-        eyes_and_mouth = pose.frame().place(np.array([[0.3, 0.35], [0.7, 0.35], [0.5, 0.8]]))
+        eyes_and_mouth = pose.frame.place(np.array([[0.3, 0.35], [0.7, 0.35], [0.5, 0.8]]))
         return (
             pose.width >= self._settings.min_size_px
             and abs(pose.yaw) <= self._settings.max_yaw

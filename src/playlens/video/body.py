@@ -1,7 +1,9 @@
 """One skeleton of 17 COCO joints and the geometry that follows from it."""
 
-from dataclasses import dataclass, field, replace
+import math
+from dataclasses import dataclass, field
 from functools import cached_property
+from statistics import fmean
 
 import cv2
 import numpy as np
@@ -16,7 +18,7 @@ SEEN = 0.5  # a joint with a lower score is a guess
 TOUCHING = 0.15  # two people are in contact when this share of a box is covered
 HEAD, SHOULDERS, HIPS, KNEES, ANKLES = [0, 1, 2, 3, 4], [5, 6], [11, 12], [13, 14], [15, 16]
 MAIN_JOINTS = np.array([0, *range(5, 17)])  # the nose stands for the whole head
-TORSO = [5, 6, 12, 11]
+TORSO = np.array([5, 6, 12, 11])
 LIMBS = np.array([(5, 7), (7, 9), (6, 8), (8, 10), (11, 13), (13, 15), (12, 14), (14, 16)])
 BONES = np.vstack([LIMBS, [(5, 11), (6, 12), (5, 6), (11, 12)]])
 # Each of the first ten bones as a share of standing height.
@@ -35,6 +37,10 @@ def standing_height(joints: Floats) -> float:
     return float(heights[-5:].mean()) if len(heights) else 0.0
 
 
+def _holds(box: Box | None, x: float, y: float) -> bool:
+    return box is not None and box[0] <= x <= box[2] and box[1] <= y <= box[3]
+
+
 @dataclass(frozen=True)
 class Body:
     joints: Floats  # x, y and score; x and y are NaN for a joint that was not placed
@@ -46,12 +52,14 @@ class Body:
     def moved(self, shifts: Floats, common: Floats) -> "Body":
         joints = self.joints.copy()
         joints[:, :2] += shifts
-        return replace(self, joints=joints, aim=self.aim + common)
+        return Body(joints, self.px, self.score, self.aim + common)
 
     @cached_property
     def spine(self) -> Floats:
         """The middles of the head, shoulders, hips, knees and ankles, which mixing up left and right leaves alone."""
         placed = np.isfinite(self.joints[:, :1])
+        if placed.all():
+            return _TO_SPINE @ self.joints[:, :2]
         weights = _TO_SPINE @ placed
         return _TO_SPINE @ np.where(placed, self.joints[:, :2], 0) / np.where(weights > 0, weights, np.nan)
 
@@ -61,31 +69,36 @@ class Body:
 
     def box_apart_from(self, embraced: Box | None) -> Box:
         """Arms that are round somebody else are left out, or each of the two boxes would hold both people."""
-        points, reach = self.joints[:, :2].copy(), (_HEAD_RADIUS - _FLESH / 2) * self.px
-        arms = points[7:11]
-        arms[self.joints[7:11, 2] < SEEN / 2] = np.nan  # a guessed arm is more often behind the body than out
-        if embraced:
-            arms[((arms >= embraced[:2]) & (arms <= embraced[2:])).all(axis=1)] = np.nan
-        outline = np.vstack(
-            [points, self.spine[0] - reach, self.spine[0] + reach, points[15:] + np.array([0, _FOOT * self.px])]
-        )
-        x0, y0 = (np.fmin.reduce(outline) - _FLESH * self.px).tolist()
-        x1, y1 = (np.fmax.reduce(outline) + _FLESH * self.px).tolist()
+        joints, (head_x, head_y) = self.joints.tolist(), self.spine[0].tolist()
+        reach, flesh = (_HEAD_RADIUS - _FLESH / 2) * self.px, _FLESH * self.px
+        outline = [(x, y) for x, y, _ in joints[:7] + joints[11:]]
+        outline += [(x, y + _FOOT * self.px) for x, y, _ in joints[15:]]
+        outline += [(head_x - reach, head_y - reach), (head_x + reach, head_y + reach)]
+        # A guessed arm is more often behind the body than out.
+        outline += [(x, y) for x, y, score in joints[7:11] if score >= SEEN / 2 and not _holds(embraced, x, y)]
+        xs, ys = zip(*([point for point in outline if not math.isnan(point[0])] or outline), strict=True)
+        x0, y0, x1, y1 = min(xs) - flesh, min(ys) - flesh, max(xs) + flesh, max(ys) + flesh
         # From the side the joints lie in one line, and the body does not.
         wider, taller = (max(_SLIMMEST * self.px - extent, 0) / 2 for extent in (x1 - x0, y1 - y0))
         return x0 - wider, y0 - taller, x1 + wider, y1 + taller
 
+    @cached_property
+    def _drawing(self) -> tuple[Floats, NDArray[np.intp], bool, bool]:
+        """The joints and the head's middle, the bones that were placed, and whether the torso and the head were."""
+        points = np.concatenate([self.joints[:, :2], self.spine[:1]])
+        placed = np.isfinite(points[:, 0])
+        points[~placed] = 0
+        return points[None], BONES[placed[BONES].all(axis=1)], bool(placed[TORSO].all()), bool(placed[17])
+
     def paint(self, mask: Pixels, to_mask: Floats, girth: float = 1.0, value: int = 255) -> Pixels:
         """Draws the body as a figure of rounded limbs; `to_mask` is the affine map from the picture."""
-        points = np.vstack([self.joints[:, :2], self.spine[:1]]) @ to_mask[:, :2].T + to_mask[:, 2]
-        placed = np.isfinite(points[:, 0])
-        cells = np.where(placed[:, None], points, 0).round().astype(np.int32)
-        px = self.px * float(np.hypot(*to_mask[0, :2]))
-        width = min(max(round(_LIMB_WIDTH * girth * px), 1), 2000)
-        cv2.polylines(mask, list(cells[BONES[placed[BONES].all(axis=1)]]), False, value, width)
-        if placed[TORSO].all():
+        points, bones, has_torso, has_head = self._drawing
+        cells = np.rint(cv2.transform(points, to_mask)[0]).astype(np.int32)
+        px = self.px * math.hypot(to_mask[0, 0], to_mask[0, 1])
+        cv2.polylines(mask, list(cells[bones]), False, value, min(max(round(_LIMB_WIDTH * girth * px), 1), 2000))
+        if has_torso:
             cv2.fillPoly(mask, [cells[TORSO]], value)
-        if placed[17]:
+        if has_head:
             radius = round((_HEAD_RADIUS + _LIMB_WIDTH * (girth - 1) / 2) * px)
             cv2.circle(mask, cells[17].tolist(), radius, value, -1)
         return mask
@@ -93,9 +106,8 @@ class Body:
 
 def separation(a: Body, b: Body) -> float:
     """How far apart two skeletons are, in body lengths. Sharing a head and shoulders makes them close."""
-    gaps = np.hypot(*(a.spine - b.spine).T) / max(min(a.px, b.px), 1)
-    known = gaps[np.isfinite(gaps)]
-    return float(min(known.mean(), 2 * known[:2].mean())) if len(known) else np.inf
+    gaps = [gap for gap in map(math.dist, a.spine.tolist(), b.spine.tolist()) if math.isfinite(gap)]
+    return min(fmean(gaps), 2 * fmean(gaps[:2])) / max(min(a.px, b.px), 1) if gaps else math.inf
 
 
 def sided_like(body: Body, other: Body) -> Floats:

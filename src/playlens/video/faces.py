@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 import cv2
@@ -21,8 +21,8 @@ _THUMBNAIL_CELLS, _NOISE = 32, 6  # a head is unchanged while no cell differs by
 _PATIENCE = 2  # readings without a legible face, after which every second one is skipped
 
 
-@cache
-def _reader(settings: FaceSettings) -> FaceReader:
+@lru_cache(maxsize=1)
+def _reader(settings: FaceSettings, _modified: int | None) -> FaceReader:
     return FaceReader(settings)
 
 
@@ -42,7 +42,8 @@ class _LastRead:
 
 class FaceWatch:
     def __init__(self, settings: Settings) -> None:
-        self._reader = _reader(settings.face)
+        own_model = settings.face.emotiefflib_file
+        self._reader = _reader(settings.face, own_model.stat().st_mtime_ns if own_model else None)
         self._every = max(math.floor(settings.video.rate_hz / settings.video.face_rate_hz), 1)
         self._last: dict[int, _LastRead] = {}
 

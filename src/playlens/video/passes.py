@@ -11,7 +11,7 @@ import polars as pl
 
 from playlens.config import Settings
 from playlens.hashing import value_hash
-from playlens.processes import process_pool
+from playlens.processes import end_pool, process_pool
 from playlens.readers.video import Recording, tick_at
 from playlens.store.files import write_bytes
 from playlens.video.stretch import Stretch, watch
@@ -39,7 +39,7 @@ class CameraPass:
             span = range(start, min(start + length, ticks))
             within = pl.col("t_s").is_between(start / rate_hz - 1, span.stop / rate_hz + 1)
             poses = None if self.poses is None else self.poses.filter(within)
-            stretches.append(Stretch(self.recording, number, span, settings, self.openpose, poses))
+            stretches.append(Stretch(self.recording, self.version, number, span, settings, self.openpose, poses))
         return stretches
 
 
@@ -48,8 +48,8 @@ class PassResult(NamedTuple):
     read_share: float  # of the moments that were sampled
 
 
-def _checkpoint(work_dir: Path, camera: CameraPass, stretch: Stretch) -> Path:
-    key = value_hash(camera.camera, camera.version, str(stretch.ticks), stretch.poses is None)
+def _checkpoint(work_dir: Path, camera: str, stretch: Stretch) -> Path:
+    key = value_hash(camera, stretch.version, str(stretch.ticks), stretch.poses is None)
     return work_dir / f"{key}.stretch"
 
 
@@ -66,13 +66,8 @@ def _in_workers(todo: Sequence[tuple[Stretch, Path]], workers: int, finished: Ca
         for future in as_completed([pool.submit(_save, *task) for task in todo]):
             future.result()
             finished()
-    except BaseException:
-        # Until Python 3.14 the pool has no public way to stop work that has begun.
-        for process in list(pool._processes.values()):
-            process.terminate()
-        raise
     finally:
-        pool.shutdown(cancel_futures=True)
+        end_pool(pool)
 
 
 def run_passes(
@@ -83,8 +78,8 @@ def run_passes(
     progress: Callable[[float, float], None] = lambda done, total: None,
 ) -> dict[str, PassResult]:
     tasks = {
-        camera.camera: [(stretch, _checkpoint(work_dir, camera, stretch)) for stretch in camera.stretches(settings)]
-        for camera in cameras
+        each.camera: [(stretch, _checkpoint(work_dir, each.camera, stretch)) for stretch in each.stretches(settings)]
+        for each in cameras
     }
     everything = [task for each in tasks.values() for task in each]
     todo = [(stretch, checkpoint) for stretch, checkpoint in everything if not checkpoint.exists()]

@@ -1,7 +1,7 @@
 """The fixed background: what differs from it, what just stirred, and how the light has changed."""
 
+import math
 from dataclasses import replace
-from functools import lru_cache
 
 import cv2
 import numpy as np
@@ -36,11 +36,12 @@ def _light(small: Pixels, usual: Pixels) -> Floats:
     return np.column_stack([linear, _BLACK - linear @ _BLACK])
 
 
-def _differs(a: Pixels, b: Pixels, within: tuple[int, int, int]) -> Pixels:
-    return np.asarray(cv2.bitwise_not(cv2.inRange(cv2.absdiff(a, b), (0, 0, 0), within)))
+def _differs(a: Pixels, b: Pixels, noise: Pixels) -> Pixels:
+    """Where any channel differs by more than `noise`, a picture. `inRange` would take twice as long."""
+    beyond = cv2.cvtColor(cv2.compare(cv2.absdiff(a, b), noise, cv2.CMP_GT), cv2.COLOR_RGB2GRAY)
+    return np.asarray(cv2.threshold(beyond, 0, 255, cv2.THRESH_BINARY)[1])
 
 
-@lru_cache(maxsize=8)
 def survey(recording: Recording) -> Pixels:
     """The room as it usually looks: the median of small pictures from all through the recording."""
     cell_px = max(recording.width, recording.height, 2 * _CELLS) / _CELLS
@@ -59,6 +60,7 @@ class Room:
     def __init__(self, usual: Pixels, width: int, rate_hz: float) -> None:
         self._usual, self._background = usual, usual.astype(np.float32)
         self._forgetting = 1 / (_FORGETTING_S * rate_hz)
+        self._noise, self._flicker = np.full_like(usual, _FOREGROUND), np.full_like(usual, _STIRRED)
         self._small: Pixels | None = None
         self.cell_px = width / usual.shape[1]
         self._to_cells = scaling(1 / self.cell_px)
@@ -79,9 +81,9 @@ class Room:
             self.light, self._lit_as = _light(small, self._usual), mean
         if np.abs(self.light[:, :3] - np.eye(3)).max() > 0.01:
             small = np.asarray(cv2.transform(small, self.light))
-        differing = _differs(small, np.asarray(cv2.convertScaleAbs(self._background)), _FOREGROUND)
+        differing = _differs(small, np.asarray(cv2.convertScaleAbs(self._background)), self._noise)
         self.foreground = np.asarray(cv2.morphologyEx(differing, cv2.MORPH_OPEN, _SPECK, anchor=(0, 0)))
-        self._stirred = _differs(small, small if self._small is None else self._small, _STIRRED)
+        self._stirred = _differs(small, small if self._small is None else self._small, self._flicker)
         self._small, self._vacated, self._claimed = small, self._claimed, self.blank()
 
     def reach(self, figure: Pixels, px: float) -> Pixels:
@@ -101,7 +103,8 @@ class Room:
     def misfit(self, body: Body, figure: Pixels) -> Floats:
         """In squared body lengths: what stands out within a body's reach and is nobody's, and how much of its
         figure does not stand out."""
-        (x, y), reach = np.nan_to_num(body.spine[1]) / self.cell_px, _ARM * body.px / self.cell_px
+        x, y = (0.0 if math.isnan(place) else place / self.cell_px for place in body.spine[1].tolist())
+        reach = _ARM * body.px / self.cell_px
         cells = tuple(slice(max(int(middle - reach), 0), max(int(middle + reach), 0)) for middle in (y, x))
         loose = np.count_nonzero(self.foreground[cells] > self._claimed[cells])
         bare = np.count_nonzero(figure[cells] > self.foreground[cells])
@@ -140,7 +143,7 @@ class Room:
         if self._small is None or not width:
             return 0.0
         cells = slice(y, y + height), slice(x, x + width)
-        return _share(_differs(self._small[cells], self._usual[cells], _FOREGROUND), figure[cells])
+        return _share(_differs(self._small[cells], self._usual[cells], self._noise[cells]), figure[cells])
 
     def stir(self, figure: Pixels) -> float:
         return _share(self._stirred, figure)

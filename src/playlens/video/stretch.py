@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ import polars as pl
 from playlens.config import Settings
 from playlens.movement.silhouette import SilhouetteHistory
 from playlens.readers.video import Recording, read_moments
+from playlens.readers.video_picture import Pixels
 from playlens.tables.schema import Table
 from playlens.tables.video import TRACKLET_FACES, TRACKLET_FLOW, TRACKLET_SILHOUETTES, TRACKLETS
 from playlens.video.backends import open_source
@@ -30,11 +32,18 @@ class Stretch:
     """Stretches share no state, so the result is the same on any number of cores and after any interruption."""
 
     recording: Recording
+    version: str  # of the files, settings and models
     number: int
     ticks: range
     settings: Settings
     openpose: Path | None = None
     poses: pl.DataFrame | None = None  # its stored tracklets, when only the faces are to be read again
+
+
+@lru_cache(maxsize=8)
+def _usual_room(recording: Recording, _version: str) -> Pixels:
+    """A process outlives a file that is replaced by another of the same name and length."""
+    return survey(recording)
 
 
 def _silhouette(sighting: Sighting, room: Room, history: SilhouetteHistory) -> tuple[float, ...]:
@@ -92,7 +101,7 @@ def watch(stretch: Stretch) -> tuple[dict[str, pl.DataFrame], int]:
     if stretch.poses is not None:
         return _faces_again(stretch, stretch.poses)
     recording, video = stretch.recording, stretch.settings.video
-    room = Room(survey(recording), recording.width, video.rate_hz)
+    room = Room(_usual_room(recording, stretch.version), recording.width, video.rate_hz)
     source = open_source(recording, video, stretch.openpose)
     tracker = Tracker(source, room, video.carry_s, first_number=stretch.number * TRACKLETS_PER_STRETCH)
     histories: dict[int, SilhouetteHistory] = {}
