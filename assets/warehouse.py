@@ -16,14 +16,17 @@ from playlens.study import Study
 _PUBLISHED = [table.name for step in GRAPH.steps for table in step.tables if table.published_as != "internal"]
 
 
+def _publish(edition: Edition) -> Edition:
+    if not edition.is_published:
+        write_index(edition.study, edition.partitions)
+        edition.publish()
+        sweep(edition.partitions)
+    return edition
+
+
 def publish(study: Study) -> Edition:
     with publishing_lock(study):
-        edition = Planner(study, GRAPH).edition()
-        if not edition.is_published:
-            write_index(study, edition.partitions)
-            edition.publish()
-            sweep(edition.partitions)
-    return edition
+        return _publish(Planner(study, GRAPH).edition())
 
 
 @dg.asset(
@@ -61,7 +64,7 @@ def session_reports(context: dg.AssetExecutionContext) -> dg.MaterializeResult:
         if due := planner.reports_due():
             from playlens.exports.report import write_report
 
-            publish(study)
+            _publish(planner.edition())
             with connect(study) as db:
                 for session_id in due:
                     with replacing(study.report_of(session_id)) as scratch:

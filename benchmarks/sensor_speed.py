@@ -54,11 +54,9 @@ def time_sensors(study: Study, drop_session: Callable[[], str]) -> SensorTimes:
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as up:
         try:
             wait_for(lambda: sum(len(ticks) > 3 for ticks in _ticks(study, since)) == 2, every_s=5)
-            # Ticks come newest first, and the oldest shared the cores with Dagster's start.
-            tick_s = max(max(ticks[:3]) for ticks in _ticks(study, since))
             session_id, dropped = drop_session(), time.time()
             started = wait_for(lambda: Store(study).partition("session", session_id).manifest.tables)
             landed = wait_for(lambda: _has_landed(study, session_id))
         finally:
             up.terminate()
-    return SensorTimes(tick_s, started - dropped, landed - dropped, peak)
+    return SensorTimes(max(map(max, _ticks(study, dropped))), started - dropped, landed - dropped, peak)

@@ -73,7 +73,11 @@ def time_landing(studies: list[Study]) -> None:
 
     sizes = [len(Store(study).session_ids()) for study in studies]
     found = [time_sensors(study, partial(add_session, study)) for study in studies]
-    moments = {"a sensor tick": "tick_s", "from a drop to its first table": "started_s", "to the warehouse": "landed_s"}
+    moments = {
+        "the longest tick": "tick_s",
+        "from a drop to its first table": "started_s",
+        "to the warehouse": "landed_s",
+    }
     for what, field in moments.items():
         show(f"`up`, {what}", sizes, "sessions", [Measurement(getattr(each, field), each.peak_mb) for each in found])
 

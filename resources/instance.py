@@ -44,6 +44,7 @@ def _one_machine(study: Study) -> dict:
             "class": "ConsolidatedSqliteEventLogStorage",
             "config": {"base_dir": str(dagster_home(study) / "history")},
         },
+        "run_launcher": {"module": "playlens.running.launcher", "class": "HandOverLauncher"},
         "concurrency": {"runs": {"max_concurrent_runs": sessions_at_once()}},
         # A session waits in this queue twice before it is published, by default for up to five seconds each time.
         "run_coordinator": {

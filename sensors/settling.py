@@ -10,6 +10,7 @@ from playlens.store.hashes import file_state
 from playlens.study import Study
 
 QUIET_S = 7
+_TICK_S = 5  # Dagster asks no sooner
 _TABLE_QUIET_S = 2
 
 
@@ -37,5 +38,7 @@ class Watch:
         if not states and not session.partition.manifest.tables:
             return False  # a folder that has been made and not yet filled
         seen = value_hash(session.partition.key, states, strays)
-        self.sightings[seen] = self._before.get(seen, time.time())
+        # The files' own times are believed as far back as the last tick, which did not see them so.
+        changed_s = max((state[-1] / 1e9 for state in (*(state for _, state in states), *strays)), default=0.0)
+        self.sightings[seen] = self._before.get(seen, time.time() - min(max(time.time() - changed_s, 0), _TICK_S))
         return time.time() - self.sightings[seen] >= QUIET_S

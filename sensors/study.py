@@ -9,15 +9,16 @@ from playlens.assets.selections import JOBS
 from playlens.planning.planner import Planner, Work, work_for
 from playlens.problems import PlaylensError
 from playlens.resources.workbench import study_from_environment
+from playlens.sensors.lulls import Lull
 from playlens.sensors.runs import request, under_way
-from playlens.sensors.settling import tables_are_being_saved
 from playlens.store.reading import last_publication
 
 PUBLISH_EVERY_S = 60  # while sessions are still running
+_lull = Lull()
 
 
 def _next_work(planner: Planner, busy: set[str]) -> list[Work | None]:
-    if busy & {"scale", "study"} or tables_are_being_saved(planner.study):
+    if busy & {"scale", "study"}:
         return []
     whole = planner.whole_study
     if (first := work_for(whole, GRAPH.read_by_sessions)) and whole.is_due():
@@ -39,10 +40,14 @@ def study_sensor(context: dg.SensorEvaluationContext) -> dg.SensorResult:
     try:
         planner = Planner(study_from_environment(), GRAPH)
         planner.store.create()
+        if reason := _lull.reason_to_skip(planner.study, context.instance):
+            return dg.SensorResult(skip_reason=reason)
         busy: set[str] = {scope for scope, _ in under_way(context.instance, planner.store)}
         requests = [request(work) for work in _next_work(planner, busy) if work]
     except PlaylensError as error:
         return dg.SensorResult(skip_reason=str(error))
+    if not requests:
+        _lull.begin()
     return dg.SensorResult(
         requests, skip_reason=None if requests else "Runs are under way." if busy else "Nothing is stale."
     )

@@ -1,5 +1,6 @@
 """The real daemon, from a folder that is dropped in to the warehouse."""
 
+import json
 import os
 import signal
 import time
@@ -11,6 +12,13 @@ from support.studies import TALK, all_ended, family, free_port, started, wait_un
 
 from playlens.demo.footage import demo_clips
 from playlens.resources.instance import open_instance
+
+
+def terminate(port, run_id):
+    query = json.dumps({"query": f'mutation {{ terminateRun(runId: "{run_id}") {{ __typename }} }}'}).encode()
+    request = urllib.request.Request(f"http://127.0.0.1:{port}/graphql", query, {"Content-Type": "application/json"})
+    with urllib.request.urlopen(request) as answer:
+        return answer.read().decode()
 
 
 def test_a_dropped_folder_reaches_the_warehouse_unasked(live):
@@ -31,6 +39,14 @@ def test_a_dropped_folder_reaches_the_warehouse_unasked(live):
         live.write("cpti.csv", "child,session,segment,anger\nC01,1,1,2\n")
         wait_until(lambda: live.statuses().get("C01-1") == "ok" and live.value("select count(*) from regressors"))
         assert live.value("select count(*) from skeleton_tracks") and live.value("select count(*) from text_affect")
+
+        # Terminating from the UI ends a run that playlens itself executes.
+        live.add("C02/1", cameras=1, talk=None)
+        with open_instance(live.study) as instance:
+            started_runs = dg.RunsFilter(tags={"dagster/partition": "C02-1"}, statuses=[dg.DagsterRunStatus.STARTED])
+            (run,) = wait_until(lambda: instance.get_runs(started_runs))
+            assert "TerminateRunSuccess" in terminate(port, run.run_id)
+            wait_until(lambda: instance.get_run_by_id(run.run_id).status == dg.DagsterRunStatus.CANCELED, 30)
 
         processes = family(up)
         listening = [

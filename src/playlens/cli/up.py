@@ -29,10 +29,10 @@ def command(study: Study, port: int, dashboard_port: int) -> None:
         with serving(study, dashboard_port) as dashboard_url:
             require_free_port(port, "--port")
             click.echo(f"Dashboard:  {dashboard_url}")
-            with dagster_running(study, port) as dagster:
+            with dagster_running(study, port) as attend:
                 click.echo(f"Dagster:    http://{HOST}:{port}/asset-groups")
                 click.echo(f"Watching {study.sessions} for sessions. Ctrl-C stops everything.")
-                dagster.wait()
+                attend()
                 raise PlaylensError(f"Dagster stopped. Its log is {study.dagster_log}.")
     except KeyboardInterrupt:
         click.echo("Stopped.")

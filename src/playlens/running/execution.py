@@ -2,15 +2,21 @@
 
 import os
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 
 import dagster as dg
+from dagster._core.execution.api import execute_run
+from dagster._utils.hosted_user_process import recon_job_from_origin
 
 from playlens.assets.graph import GRAPH
 from playlens.assets.selections import JOBS, logging_from
 from playlens.assets.to_dagster import SESSIONS
 from playlens.definitions import defs
+from playlens.models.catalogue import MODELS
+from playlens.models.shelf import condition
 from playlens.planning.planner import Planner, Work, work_for
+from playlens.processes import importing_for_good
 from playlens.resources.instance import open_instance
 from playlens.resources.workbench import CORES_TAG
 from playlens.store.manifests import Store
@@ -25,6 +31,25 @@ def _instance(root: Path) -> dg.DagsterInstance:
 @cache
 def _job(name: str, assets: frozenset[str]) -> dg.JobDefinition:
     return defs.resolve_job_def(name).get_subset(asset_selection={dg.AssetKey(asset) for asset in assets})
+
+
+def warm_up() -> None:
+    """Loads what nearly every run needs, and fetches nothing."""
+    with importing_for_good():
+        from playlens.text.context import context_words
+
+        for module in ("quality.suites", "learning.thesis_learners", "exports.report"):
+            import_module(f"playlens.{module}")
+    if condition(MODELS["sentence_encoder"]) == "ready":
+        context_words(["merhaba"], "tr")
+
+
+def execute_started(study: Study, run_id: str) -> None:
+    """A run that a sensor or Dagster's UI has asked for."""
+    os.environ["PLAYLENS_STUDY"] = str(study.root)
+    instance = _instance(study.root)
+    if (run := instance.get_run_by_id(run_id)) and run.job_code_origin:
+        execute_run(recon_job_from_origin(run.job_code_origin), run, instance)
 
 
 def execute(study: Study, work: Work, cores: int) -> str | None:
