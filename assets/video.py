@@ -18,6 +18,7 @@ from playlens.tables import video as tables
 POSE_TABLES = (tables.TRACKLETS, tables.TRACKLET_FLOW, tables.TRACKLET_SILHOUETTES)
 PASS_TABLES = (*POSE_TABLES, tables.TRACKLET_FACES, tables.CAMERA_PASSES)
 DAMAGED_BELOW = 0.98
+FACES_VERSION = 2  # apart from the pass's own, so that raising it keeps the stored poses
 
 
 def _pose_uses(settings: Settings) -> Uses:
@@ -28,7 +29,7 @@ def _pose_uses(settings: Settings) -> Uses:
 
 def _face_uses(settings: Settings) -> Uses:
     pose = _pose_uses(settings)
-    own = [settings.face, settings.video.face_rate_hz]
+    own = [settings.face, settings.video.face_rate_hz, FACES_VERSION]
     return Uses([*pose.settings, *own], [*pose.models, *face_models(settings.face)])
 
 

@@ -13,7 +13,7 @@ from contextlib import contextmanager
 # Workers are ended abruptly. Python's resource tracker tidies up after them, and need not say so.
 sys.warnoptions.append("ignore:resource_tracker")
 
-# By default glibc hands freed arrays back, and each new one faults in afresh. Huge pages save a tenth of a video's pass.
+# By default glibc hands freed arrays back, and each new one faults in afresh. Huge pages speed the video's pass.
 _ALLOCATOR = {
     "MALLOC_TRIM_THRESHOLD_": str(256 << 20),
     "MALLOC_MMAP_THRESHOLD_": str(32 << 20),

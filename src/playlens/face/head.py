@@ -43,11 +43,8 @@ def hands(keypoints: np.ndarray) -> np.ndarray:
     return middles[wrists[:, 2] >= MIN_WRIST_SCORE]
 
 
-def head_region(keypoints: np.ndarray) -> tuple[int, int, int, int] | None:
-    """The box (x0, y0, x1, y1) to crop for a skeleton's face. It may reach past the frame."""
-    square = head_square(keypoints)
-    if square is None:
-        return None
+def around(square: Square) -> tuple[int, int, int, int]:
+    """The box (x0, y0, x1, y1) to crop for a face in a `head_square`. It may reach past the frame."""
     reach = 0.6 * square.side  # with room for the framing of a face at the square's edge
     x0, y0, x1, y1 = (round(float(edge)) for edge in (*(square.centre - reach), *(square.centre + reach)))
     return x0, y0, x1, y1

@@ -32,6 +32,9 @@ class HeadPose:
         width = np.linalg.norm(points[PICTURE_RIGHT[0]] - points[PICTURE_LEFT[0]])
         return cls((left + right + top + bottom) / 4, axes / np.linalg.norm(axes, axis=1, keepdims=True), float(width))
 
+    def moved(self, shift: np.ndarray) -> "HeadPose":
+        return HeadPose(self.origin + np.append(shift, 0), self.axes, self.width)
+
     @property
     def yaw(self) -> float:
         return float(np.degrees(np.arcsin(np.clip(self.axes[0, 2], -1, 1))))

@@ -6,10 +6,8 @@ import numpy as np
 from playlens.config.face import FaceSettings
 from playlens.face.expression import ExpressionModel, Reading, network_view, uncertain
 from playlens.face.finding import FaceFinder
-from playlens.face.head import hands, head_region, head_square
+from playlens.face.head import hands, head_square
 from playlens.face.pose import HeadPose
-
-__all__ = ["FaceReader", "head_region"]
 
 HAND_REACH = 0.45  # in face widths from the nose; a hand under the chin or on a cheek is further
 
@@ -30,21 +28,20 @@ class FaceReader:
 
     def __init__(self, settings: FaceSettings) -> None:
         self._settings = settings
-        self._finder = FaceFinder()
+        self.find = FaceFinder().find
         # Over a session's many frames, other framings of each would add cost and little else.
         self._model = ExpressionModel(settings, thorough=False)
 
     def read(self, rgb: np.ndarray, keypoints: np.ndarray) -> Reading | None:
         """The values of FACE_COLUMNS, or None when the skeleton's head shows no face.
 
-        `rgb` is any part of the frame that holds `head_region`, and `keypoints` (17, 3) are in its pixels.
+        `rgb` is any part of the frame that holds the head, and `keypoints` (17, 3) are in its pixels.
         """
         search = head_square(keypoints)
-        if search is None or not rgb.size:
-            return None
-        pose = self._finder.find(rgb, search)
-        if pose is None:
-            return None
+        pose = self.find(rgb, search) if search and rgb.size else None
+        return pose and self.describe(rgb, keypoints, pose)
+
+    def describe(self, rgb: np.ndarray, keypoints: np.ndarray, pose: HeadPose) -> Reading:
         face = pose.frame.cut(rgb, self._model.pixels, cv2.INTER_CUBIC)
         is_readable = self._is_in_view(pose, rgb) and not _is_behind_a_hand(pose, keypoints)
         expression = self._model.read(face) if is_readable else uncertain()

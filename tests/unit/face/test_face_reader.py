@@ -8,7 +8,8 @@ from skimage import data
 from support.faces import portrait
 
 from playlens.config.face import FaceSettings
-from playlens.face.reader import FaceReader, head_region
+from playlens.face.head import around, head_square
+from playlens.face.reader import FaceReader
 from playlens.tables.face import FACE_COLUMNS
 
 
@@ -40,7 +41,7 @@ def test_a_smile_is_read_at_any_size(reader, width):
 
 def test_the_head_region_is_all_that_is_needed(reader):
     picture, keypoints = portrait()
-    x0, y0, x1, y1 = np.maximum(head_region(keypoints), 0)
+    x0, y0, x1, y1 = np.maximum(around(head_square(keypoints)), 0)
     cropped = reader.read(picture[y0:y1, x0:x1], keypoints - (x0, y0, 0))
     assert cropped["valence"] == pytest.approx(reader.read(picture, keypoints)["valence"], abs=0.02)
 
@@ -106,7 +107,7 @@ def test_no_head_means_no_region_and_no_reading(reader):
     picture, keypoints = portrait()
     assert reader.read(picture[:0], keypoints) is None
     keypoints[:5, 2] = 0
-    assert head_region(keypoints) is None
+    assert head_square(keypoints) is None
     assert reader.read(picture, keypoints) is None
 
 
