@@ -10,7 +10,7 @@ from playlens.readers.children import read_children
 from playlens.readers.details import read_details, unknown_cameras
 from playlens.readers.folder import find_sheet
 from playlens.readers.labels import fit_labels
-from playlens.readers.segments import Recording, segment_session
+from playlens.readers.segments import RecordedTime, segment_session
 from playlens.readers.utterances import read_utterances
 from playlens.tables.inputs import CHILDREN, CPTI_LABELS, SEGMENTS, SESSIONS, UTTERANCES
 
@@ -36,7 +36,7 @@ def sessions(job: SessionJob) -> pl.DataFrame:
     SEGMENTS, version=1, inputs=("segments", "transcript"), uses=lambda s: Uses(settings=[s.transcript]), always=True
 )
 def segments(job: SessionJob, sessions: pl.DataFrame, videos: pl.DataFrame) -> pl.DataFrame:
-    found = segment_session(job.files, job.settings.transcript, Recording.of(videos))
+    found = segment_session(job.files, job.settings.transcript, RecordedTime.of(videos))
     job.report(*found.problems)
     return found.frame()
 
@@ -51,7 +51,7 @@ def segments(job: SessionJob, sessions: pl.DataFrame, videos: pl.DataFrame) -> p
 def utterances(job: SessionJob, segments: pl.DataFrame, videos: pl.DataFrame) -> pl.DataFrame:
     files = job.files
     assert files.transcript
-    rows, problems = read_utterances(files.transcript, files.segments, job.settings.transcript, Recording.of(videos))
+    rows, problems = read_utterances(files.transcript, files.segments, job.settings.transcript, RecordedTime.of(videos))
     job.report(*problems)
     if rows.height:
         job.cover(UTTERANCES, rows["segment_no"].count() / rows.height)

@@ -8,8 +8,7 @@ from playlens.assets.declare import Uses, session_asset
 from playlens.assets.jobs import SessionJob
 from playlens.config import Settings
 from playlens.face.models import face_models
-from playlens.hashing import value_hash
-from playlens.problems import InputError, Problem
+from playlens.problems import Problem
 from playlens.readers.corrections import fit_corrections
 from playlens.readers.details import read_details
 from playlens.readers.times import clock
@@ -35,26 +34,11 @@ def _face_uses(settings: Settings) -> Uses:
 
 @session_asset(tables.RECORDINGS, version=1, inputs=("cameras", "openpose"))
 def recordings(job: SessionJob) -> pl.DataFrame:
-    from playlens.readers.video import probe
+    from playlens.video.recordings import list_recordings
 
-    files = job.files
-    for camera in files.openpose.keys() - files.cameras.keys() - job.vanished_cameras:
-        raise InputError(files.openpose[camera], f"needs the video of {camera} beside it, for times, faces and flow")
-    previous = job.previous(tables.RECORDINGS)
-    rows = previous.filter(pl.col("camera").is_in(job.vanished_cameras)).to_dicts()
-    for camera, paths in files.cameras.items():
-        recording = probe(paths)
-        for part in recording.parts:
-            if part.lost_s:
-                cause = f"is truncated: {clock(part.duration_s)} could be read and {part.lost_s:.0f} s are lost"
-                job.report(Problem(part.path, cause, severity="warn"))
-        facts = {name: getattr(recording, name) for name in ("duration_s", "fps", "width", "height", "lost_s")}
-        names = [path.relative_to(files.folder).as_posix() for path in paths]
-        content = value_hash([job.content_hash(path) for path in paths])
-        rows.append({"camera": camera, **facts, "files": names, "content_hash": content})
-    # The first camera sets the clock, and must go on doing so when its file has gone.
-    order = [*(previous["camera"] if job.vanished_cameras else ()), *files.cameras]
-    return pl.DataFrame(sorted(rows, key=lambda row: order.index(row["camera"])))
+    rows, problems = list_recordings(job.files, job.previous(tables.RECORDINGS), job.vanished_cameras, job.content_hash)
+    job.report(*problems)
+    return rows
 
 
 @session_asset(

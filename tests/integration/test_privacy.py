@@ -39,9 +39,11 @@ def test_forget_leaves_no_byte_of_the_child(copied):
     traces = (b"Z77Q", b"z77q", b"xylofon")
     assert sum(any(trace in content for trace in traces) for _, content in everything_written(copied)) > 10
 
+    clip = copied.write(f"clips/happy/{CHILD}-take 1.mov", "")
     result = copied.command("forget", CHILD, "--yes")
     assert result.returncode == 0, result.stderr
     assert str(copied.study.sessions / CHILD) in result.stdout and "cpti.csv: line 3, 4" in result.stdout
+    assert str(clip) in result.stdout
     assert copied.run().sessions_built == 0
     assert [file for file, content in everything_written(copied) if any(trace in content for trace in traces)] == []
     assert copied.statuses() == {"C01-1": "ok", "C02-1": "ok"}

@@ -2,8 +2,7 @@
 
 import click
 
-from playlens.cli.options import folder_argument
-from playlens.problems import PlaylensError
+from playlens.cli.options import sessions_argument
 from playlens.study import Study
 
 
@@ -12,13 +11,11 @@ def _counted(count: int, noun: str) -> str:
 
 
 @click.command("check")
-@folder_argument
+@sessions_argument
 def command(study: Study) -> None:
     """Read every input, process nothing, and list problems by file and line. Exits 1 on any."""
     from playlens.readers.survey import Survey
 
-    if not (study.sessions.is_dir() or study.home.is_dir()):
-        raise PlaylensError(f"{study.root} has no sessions folder. `playlens init {study.root}` makes a study there.")
     survey = Survey(study)
     problems = survey.problems()
     for problem in problems:

@@ -1,11 +1,12 @@
 """playlens dashboard"""
 
-import signal
 import time
 
 import click
 
 from playlens.cli.options import study_argument
+from playlens.cli.stopping import until_stopped
+from playlens.loopback import require_free_port
 from playlens.study import Study
 
 
@@ -16,11 +17,8 @@ def command(study: Study, port: int) -> None:
     """Serve the dashboard alone on 127.0.0.1, until Ctrl-C. Nothing is processed."""
     from playlens.dashboard.server import serving
 
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        with serving(study, port) as url:
-            click.echo(f"Dashboard:  {url}")
-            while True:
-                time.sleep(3600)
-    except KeyboardInterrupt:
-        click.echo("Stopped.")
+    require_free_port(port, "--port")
+    with until_stopped(), serving(study, port) as url:
+        click.echo(f"Dashboard:  {url}")
+        while True:
+            time.sleep(3600)

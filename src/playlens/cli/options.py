@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from playlens.problems import PlaylensError
 from playlens.study import Study
 
 _FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)
@@ -27,6 +28,14 @@ def _ready_to_read(root: Path) -> Study:
     return study
 
 
+def _with_sessions(root: Path) -> Study:
+    study = Study(root)
+    if not (study.sessions.is_dir() or study.home.is_dir()):
+        raise PlaylensError(f"{study.root} has no sessions folder. `playlens init {study.root}` makes a study there.")
+    return study
+
+
 folder_argument = _argument(Study)
+sessions_argument = _argument(_with_sessions)
 # For commands that read the warehouse, whose views point at where the study was when it was published.
 study_argument = _argument(_ready_to_read)

@@ -4,8 +4,7 @@ from collections import Counter
 
 import click
 
-from playlens.cli.options import folder_argument
-from playlens.problems import PlaylensError
+from playlens.cli.options import sessions_argument
 from playlens.study import Study
 
 
@@ -32,10 +31,8 @@ def run_and_summarise(study: Study) -> bool:
 
 
 @click.command("run")
-@folder_argument
+@sessions_argument
 def command(study: Study) -> None:
     """Build whatever is missing or stale. Exits 1 if any session failed, after finishing the others."""
-    if not (study.sessions.is_dir() or study.home.is_dir()):
-        raise PlaylensError(f"{study.root} has no sessions folder. `playlens init {study.root}` makes a study there.")
     if not run_and_summarise(study):
         raise SystemExit(1)

@@ -1,10 +1,10 @@
 """playlens up"""
 
-import signal
-
 import click
 
 from playlens.cli.options import folder_argument
+from playlens.cli.stopping import until_stopped
+from playlens.loopback import HOST, require_free_port
 from playlens.problems import PlaylensError
 from playlens.study import Study
 
@@ -19,20 +19,15 @@ def command(study: Study, port: int, dashboard_port: int) -> None:
     """Start the dashboard, Dagster's UI and the sensors on 127.0.0.1, until Ctrl-C."""
     from playlens.dashboard.server import serving
     from playlens.readers.settings import read_settings
-    from playlens.running.services import HOST, dagster_running, require_free_port
+    from playlens.running.services import dagster_running
 
     read_settings(study.root)
     require_free_port(dashboard_port, "--dashboard-port")
-    for stop in (signal.SIGINT, signal.SIGTERM):  # a script's background job starts with SIGINT ignored
-        signal.signal(stop, signal.default_int_handler)
-    try:
-        with serving(study, dashboard_port) as dashboard_url:
-            require_free_port(port, "--port")
-            click.echo(f"Dashboard:  {dashboard_url}")
-            with dagster_running(study, port) as attend:
-                click.echo(f"Dagster:    http://{HOST}:{port}/asset-groups")
-                click.echo(f"Watching {study.sessions} for sessions. Ctrl-C stops everything.")
-                attend()
-                raise PlaylensError(f"Dagster stopped. Its log is {study.dagster_log}.")
-    except KeyboardInterrupt:
-        click.echo("Stopped.")
+    with until_stopped(), serving(study, dashboard_port) as dashboard_url:
+        require_free_port(port, "--port")
+        click.echo(f"Dashboard:  {dashboard_url}")
+        with dagster_running(study, port) as attend:
+            click.echo(f"Dagster:    http://{HOST}:{port}/asset-groups")
+            click.echo(f"Watching {study.sessions} for sessions. Ctrl-C stops everything.")
+            attend()
+            raise PlaylensError(f"Dagster stopped. Its log is {study.dagster_log}.")

@@ -1,11 +1,11 @@
 """playlens worker"""
 
-import signal
 import sys
 
 import click
 
 from playlens.cli.options import folder_argument
+from playlens.cli.stopping import until_stopped
 from playlens.problems import PlaylensError
 from playlens.study import Study
 
@@ -22,11 +22,7 @@ def command(study: Study) -> None:
     if not read_settings(study.root).cluster.redis_url:
         raise PlaylensError(f"{study.root / 'playlens.toml'} needs postgres_url and redis_url under [cluster].")
     open_instance(study).dispose()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     celery = [sys.executable, "-m", "playlens.running.celery_worker"]
-    try:
-        with supervised(celery, dagster_environment(study), study.dagster_home) as worker:
-            worker.wait()
-            raise PlaylensError("The worker stopped.")
-    except KeyboardInterrupt:
-        click.echo("Stopped.")
+    with until_stopped(), supervised(celery, dagster_environment(study), study.dagster_home) as worker:
+        worker.wait()
+        raise PlaylensError("The worker stopped.")

@@ -6,10 +6,11 @@ from playlens.dashboard import charts
 from playlens.dashboard.charts import Spec
 from playlens.dashboard.parts import Part
 from playlens.presenting.labels import tick_times
-from playlens.presenting.palette import ALERT, INK, PEOPLE, ROLE_COLOURS, RULE
+from playlens.presenting.palette import ALERT, INK, ROLE_COLOURS, RULE
 from playlens.presenting.play import Lane, Play
 from playlens.presenting.wording import Wording
 from playlens.readers.times import clock
+from playlens.tables.schema import PEOPLE
 
 _QUOTED_LETTERS = 70
 _QUADRANTS = {"tense": (-1, 1), "excited": (1, 1), "gloomy": (-1, -1), "calm": (1, -1)}

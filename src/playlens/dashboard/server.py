@@ -10,10 +10,9 @@ from waitress import wasyncore
 from waitress.server import create_server
 
 from playlens.dashboard.app import create_app
-from playlens.problems import PlaylensError
+from playlens.loopback import HOST
 from playlens.study import Study
 
-HOST = "127.0.0.1"
 _THREADS = 8  # a clip being made must not hold up the pages
 
 
@@ -23,10 +22,7 @@ def serving(study: Study, port: int) -> Iterator[str]:
     token = secrets.token_urlsafe(24)
     sockets: dict[int, object] = {}
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    try:
-        server = create_server(create_app(study, token), sockets, host=HOST, port=port, threads=_THREADS)
-    except OSError as error:
-        raise PlaylensError(f"Port {port} is in use or not allowed. Free it, or choose another.") from error
+    server = create_server(create_app(study, token), sockets, host=HOST, port=port, threads=_THREADS)
     thread = threading.Thread(target=server.run, name="dashboard", daemon=True)
     thread.start()
     try:

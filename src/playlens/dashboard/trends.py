@@ -3,8 +3,8 @@
 import numpy as np
 import polars as pl
 
-from playlens.presenting.palette import PEOPLE
 from playlens.presenting.queries import Connection, fetch
+from playlens.tables.schema import PEOPLE
 
 HAPPY, _UNREADABLE = "face_happy_share", "face_uncertain_share"
 MEASURES = (

@@ -3,17 +3,15 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-import duckdb
 import pyarrow
 
 from playlens.exports.datasets import Dataset
 from playlens.store.files import replacing
-from playlens.store.loading import literal
+from playlens.store.loading import literal, writing
 
 
 def write_database(datasets: Sequence[Dataset], path: Path) -> None:
-    with replacing(path) as scratch, duckdb.connect(config={"autoinstall_known_extensions": False}) as db:
-        db.execute(f"ATTACH {literal(scratch)} AS playlens (STORAGE_VERSION 'v1.0.0'); USE playlens")
+    with replacing(path) as scratch, writing(scratch, "playlens") as db:
         for dataset in datasets:
             # One statement for the table, which DuckDB writes out as it goes instead of holding it until a commit.
             schema = next(dataset.batches()).to_arrow().schema
@@ -22,4 +20,3 @@ def write_database(datasets: Sequence[Dataset], path: Path) -> None:
             comments = [f"TABLE {dataset.name} IS {literal(dataset.description)}"]
             comments += [f'COLUMN {dataset.name}."{each.name}" IS {literal(each.comment)}' for each in dataset.columns]
             db.execute("; ".join(["BEGIN", *(f"COMMENT ON {comment}" for comment in comments), "COMMIT"]))
-        db.execute("CHECKPOINT playlens")

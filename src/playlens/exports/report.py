@@ -15,6 +15,7 @@ from playlens.presenting.wording import Wording
 from playlens.readers.times import clock
 from playlens.store.files import write_bytes
 from playlens.tables.face import EXPRESSIONS
+from playlens.tables.schema import PEOPLE
 
 WIDTH, LANE_HEIGHT = 680, 40
 WARNINGS_SHOWN = 3
@@ -32,6 +33,7 @@ def _template() -> jinja2.Template:
     environment.globals |= {
         "cautions": cautions,
         "palette": palette,
+        "people": PEOPLE,
         "clock": clock,
         "labels": labels,
         "expressions": EXPRESSIONS,
@@ -59,8 +61,7 @@ def render_report(db: Connection, session_id: str, language: str) -> str:
     play, say = Play(db, session_id), Wording(language)
     session = play.session
     lanes = [
-        {"lane": lane, "paths": {role: _path(lane, role, play.span) for role in palette.PEOPLE}}
-        for lane in play.lanes(say)
+        {"lane": lane, "paths": {role: _path(lane, role, play.span) for role in PEOPLE}} for lane in play.lanes(say)
     ]
     warnings = fetch(
         db,
@@ -87,7 +88,7 @@ def render_report(db: Connection, session_id: str, language: str) -> str:
         guesswork=guesswork_scales(play.scores),
         lanes=lanes,
         ticks=labels.tick_times(*play.span),
-        shares={role: play.emotion_shares(role) for role in palette.PEOPLE},
+        shares={role: play.emotion_shares(role) for role in PEOPLE},
         warnings=warnings.head(WARNINGS_SHOWN).to_list(),
         more_warnings=len(warnings) - WARNINGS_SHOWN,
     )

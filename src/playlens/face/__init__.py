@@ -1,1 +1,1 @@
-"""face"""
+"""Finds a head's face, its pose and its expression."""

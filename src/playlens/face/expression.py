@@ -4,6 +4,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from scipy.special import expit, softmax
 
 from playlens.config.face import FaceSettings
 from playlens.face.circumplex import derived_affect
@@ -21,11 +22,6 @@ MAX_UNREADABLE = 0.5
 def network_view(rgb: np.ndarray) -> np.ndarray:
     """The face as the built-in network sees it."""
     return resized(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), NETWORK_PIXELS)
-
-
-def _softmax(logits: np.ndarray) -> np.ndarray:
-    odds = np.exp(logits.astype(np.float64) - logits.max())
-    return odds / odds.sum()
 
 
 def _framings(grey: np.ndarray) -> list[np.ndarray]:
@@ -46,9 +42,9 @@ class BuiltInNetwork:
 
     def __call__(self, rgb: np.ndarray) -> tuple[np.ndarray, float]:
         """The shares of the eight expressions, and the chance that the picture is no readable face."""
-        logits = self._request.infer([self._views(network_view(rgb))])[0].mean(0)
+        logits = self._request.infer([self._views(network_view(rgb))])[0].mean(0, float)
         expressions, doubts = np.split(logits, [len(EXPRESSIONS)])  # that it is no face, and that a hand covers it
-        return _softmax(expressions), float(1 + np.tanh(doubts.max() / 2)) / 2
+        return softmax(expressions), float(expit(doubts.max()))
 
 
 class EmotiEffNetwork:
@@ -75,7 +71,7 @@ class EmotiEffNetwork:
         """The shares of the eight expressions, and valence and arousal."""
         pixels = (resized(rgb, self.pixels) - self.mean) / self.deviation
         scores = self._request.infer([pixels.transpose(2, 0, 1)[None].copy()])[0][0]
-        return _softmax(scores[self._order]), scores[-2:].clip(-1, 1)
+        return softmax(scores[self._order].astype(float)), scores[-2:].clip(-1, 1)
 
 
 class ExpressionModel:

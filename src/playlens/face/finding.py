@@ -1,6 +1,7 @@
 """Finds a face with BlazeFace and fits Face Mesh to it."""
 
 import numpy as np
+from scipy.special import expit
 
 from playlens.face.crops import Square
 from playlens.face.models import DETECTOR, MESH
@@ -45,7 +46,7 @@ class FaceFinder:
         points = (points + self._anchors[hits, None]) / DETECTOR_PIXELS
         nearest = np.linalg.norm(points[:, 0] - 0.5, axis=1).argmin()
         same_face = np.linalg.norm(points[:, 0] - points[nearest, 0], axis=1) <= abs(sizes[nearest]) / 3
-        weights = same_face / (1 + np.exp(-logits.ravel()[hits]))
+        weights = same_face * expit(logits.ravel()[hits])
         centre, _, right_eye, left_eye, *_ = search.place(np.average(points, 0, weights))
         side = float(np.average(sizes, 0, weights)) * search.side
         if np.linalg.norm(centre - search.centre) > max(0.8 * side, 0.25 * search.side):

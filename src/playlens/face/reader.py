@@ -39,7 +39,7 @@ class FaceReader:
         """
         search = head_square(keypoints)
         pose = self.find(rgb, search) if search and rgb.size else None
-        return pose and self.describe(rgb, keypoints, pose)
+        return self.describe(rgb, keypoints, pose) if pose else None
 
     def describe(self, rgb: np.ndarray, keypoints: np.ndarray, pose: HeadPose) -> Reading:
         face = pose.frame.cut(rgb, self._model.pixels, cv2.INTER_CUBIC)

@@ -7,11 +7,12 @@ import polars as pl
 
 from playlens.learning.functionals import functionals
 from playlens.learning.moments import Moments, once_per_moment
-from playlens.learning.names import AXES, FLOW_SIGNALS, PEOPLE, POOLED_CLASSES, QUADRANTS, SEEN, WORDS
+from playlens.learning.names import AXES, FLOW_SIGNALS, POOLED_CLASSES, QUADRANTS, SEEN, WORDS
 from playlens.movement.timeline import Span, spans
 from playlens.tables.face import EMOTIONS
 from playlens.tables.learning import SEGMENT_FEATURES
 from playlens.tables.movement import CAPTURE_SOURCE, SUMMARY_FEATURES
+from playlens.tables.schema import PEOPLE
 
 Summary = tuple[str, float, float]  # name within the modality, value, coverage
 Row = tuple[int, str, str, float, float]  # segment_no, modality, feature, value, coverage

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from itertools import combinations
 
-PEOPLE = ("child", "therapist")
+from playlens.tables.schema import PEOPLE
+
 AXES = ("valence", "arousal")
 FLOW_SIGNALS = ("flow_x", "flow_y", "magnitude", "speed")
 POOLED_CLASSES = ("neutral", "happy", "sad", "fear", "anger")

@@ -6,7 +6,6 @@ from playlens.learning.sample import Sample, codes, sums_by
 
 SMALLEST_STRATUM = 4
 RESAMPLES = 1000
-SIGNIFICANCE = 0.05
 
 
 def _by_size(children: np.ndarray, sizes: np.ndarray) -> list[np.ndarray]:

@@ -5,8 +5,9 @@ from typing import Any, Self
 
 import numpy as np
 
-from playlens.learning.resampling import SIGNIFICANCE, correlation, mean_interval, p_value
+from playlens.learning.resampling import correlation, mean_interval, p_value
 from playlens.learning.sample import Sample, fold_means
+from playlens.tables.learning import SIGNIFICANCE
 
 SWAPS = 1999  # against fixed predictions, where a swap costs next to nothing
 

@@ -1,1 +1,1 @@
-"""movement"""
+"""Expressive movement of one body, and synchrony and distance between two."""

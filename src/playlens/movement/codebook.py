@@ -9,8 +9,9 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from playlens.movement.dictionaries import encode
 from playlens.movement.series import Floats
-from playlens.movement.timeline import PAIR, by_kind, capture_serves, last_moment, on_grid, spans
+from playlens.movement.timeline import by_kind, capture_serves, last_moment, on_grid, spans
 from playlens.tables.movement import INTERCEPT, MOVEMENT_CODES, MOVEMENT_MODEL, SUMMARY_FEATURES
+from playlens.tables.schema import PEOPLE
 
 RATE_HZ = 10.0
 # These span orders of magnitude, so their logarithm is coded, from this much above zero.
@@ -77,7 +78,7 @@ def session_codes(
 ) -> pl.DataFrame:
     dictionaries = from_table(model)
     found = []
-    for role in PAIR if dictionaries else ():
+    for role in PEOPLE if dictionaries else ():
         captured, filmed = map(feature_series, by_kind(movement, role))
         for span in spans(segments, last_moment(movement)):
             frames = span.frames(RATE_HZ)

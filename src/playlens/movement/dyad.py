@@ -6,8 +6,9 @@ import polars as pl
 from playlens.config.movement import SynchronySettings
 from playlens.movement.series import Floats
 from playlens.movement.synchrony import measure_synchrony
-from playlens.movement.timeline import PAIR, by_kind, capture_serves, last_moment, on_grid, spans
+from playlens.movement.timeline import by_kind, capture_serves, last_moment, on_grid, spans
 from playlens.tables.movement import SYNCHRONY
+from playlens.tables.schema import PEOPLE
 
 # Fixed, so that strengths compare between sessions whatever recorded them.
 GRID_HZ = {"movement": 5.0, "valence": 2.5}
@@ -31,12 +32,12 @@ def session_synchrony(
     }
     found = []
     for signal, rows in signals.items():
-        if not all(rows.filter(role=role)["value"].count() for role in PAIR):
+        if not all(rows.filter(role=role)["value"].count() for role in PEOPLE):
             continue
         rate_hz = GRID_HZ[signal]
         apart = _apart(rows, overlaps)
         people = [
-            np.vstack([on_grid(own, ["value"], rate_hz, last_s) for own in by_kind(apart, role)]) for role in PAIR
+            np.vstack([on_grid(own, ["value"], rate_hz, last_s) for own in by_kind(apart, role)]) for role in PEOPLE
         ]
         for span in spans(segments, last_s):
             frames = span.frames(rate_hz)
@@ -63,7 +64,7 @@ def _measured(pair: Floats, rate_hz: float, settings: SynchronySettings) -> dict
 def overlapping(tracks: pl.DataFrame) -> pl.DataFrame:
     """The cameras and moments at which the two people's boxes share any of the picture."""
     child, therapist = (
-        tracks.filter(pl.col("role") == role).select("camera", "t_s", "x0", "y0", "x1", "y1") for role in PAIR
+        tracks.filter(pl.col("role") == role).select("camera", "t_s", "x0", "y0", "x1", "y1") for role in PEOPLE
     )
     meet = [
         (pl.col(f"{axis}0") < pl.col(f"{axis}1_right")) & (pl.col(f"{axis}0_right") < pl.col(f"{axis}1"))

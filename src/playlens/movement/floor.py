@@ -8,8 +8,8 @@ import polars as pl
 from playlens.movement.body import HIPS, Skeleton, middle
 from playlens.movement.orientation import level_axes
 from playlens.movement.series import Floats
-from playlens.movement.timeline import PAIR
 from playlens.tables.movement import CAPTURE_SOURCE
+from playlens.tables.schema import PEOPLE
 
 FOCAL_LENGTH = 0.8  # of the picture's longer side, which is a view 64 degrees wide: nobody measures theirs
 VIEW_CELLS = 12  # along each side of the picture
@@ -37,7 +37,7 @@ def camera_positions(tracks: pl.DataFrame, videos: pl.DataFrame) -> Iterator[pl.
     """Of the bottom of each box, with the perspective that the people's own sizes show."""
     for camera, width, height in videos.select("camera", "width", "height").iter_rows():
         rows = (
-            tracks.filter(pl.col("camera") == camera, pl.col("role").is_in(PAIR), pl.col("body_px") > 0)
+            tracks.filter(pl.col("camera") == camera, pl.col("role").is_in(PEOPLE), pl.col("body_px") > 0)
             .unique(["role", "t_s"], keep="first")
             .sort("role", "t_s")
             .select("t_s", "role", "tracklet", "body_px", across=(pl.col("x0") + pl.col("x1")) / 2, down="y1")

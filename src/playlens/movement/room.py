@@ -7,8 +7,9 @@ import polars as pl
 
 from playlens.movement.floor import VIEW_CELLS
 from playlens.movement.series import Floats, norm
-from playlens.movement.timeline import PAIR, Span, last_moment, on_grid, spans
+from playlens.movement.timeline import Span, last_moment, on_grid, spans
 from playlens.tables.movement import CAPTURE_SOURCE, ROOM_USE
+from playlens.tables.schema import PEOPLE
 
 RATE_HZ = 5.0
 CLOSE = 1.0  # body lengths: about as far as the two can reach each other
@@ -21,7 +22,7 @@ def room_use(positions: pl.DataFrame, segments: pl.DataFrame) -> pl.DataFrame:
     last_s = last_moment(positions)
     measures: dict[tuple[int, str], dict[str, tuple[float, float]]] = defaultdict(dict)
     for (source,), rows in positions.sort("source").partition_by("source", as_dict=True).items():
-        people = [rows.filter(pl.col("role") == role) for role in PAIR]
+        people = [rows.filter(pl.col("role") == role) for role in PEOPLE]
         child, therapist = (on_grid(person, ["x", "y"], RATE_HZ, last_s) for person in people)
         for span in spans(segments, last_s):
             frames = span.frames(RATE_HZ)

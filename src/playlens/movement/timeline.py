@@ -9,7 +9,6 @@ import polars as pl
 from playlens.movement.series import Floats, Indices
 from playlens.tables.movement import CAPTURE_SOURCE
 
-PAIR = ("child", "therapist")
 LONGEST_STEP = 1.75  # usual steps between two rows; a longer one is a gap
 NEVER_A_GAP_S = 0.09  # at 20 Hz, rows from a video of 25 frames a second are one frame apart or two
 

@@ -9,11 +9,11 @@ from playlens.config.movement import JOINTS, MovementSettings
 from playlens.movement.body import Skeleton
 from playlens.movement.features import feature_frame, skeleton_features
 from playlens.movement.series import Floats
-from playlens.movement.timeline import PAIR, resample, usual_rate
+from playlens.movement.timeline import resample, usual_rate
 from playlens.tables import video
 from playlens.tables.movement import SILHOUETTE_COLUMNS
+from playlens.tables.schema import PEOPLE
 
-SEEN_FROM = 0.5  # a joint with a lower score was guessed
 FACING_FROM = 0.02  # body lengths by which the nose must be to one side of the ears
 _NOSE, _EARS = video.JOINTS.index("nose"), [video.JOINTS.index(ear) for ear in ("left_ear", "right_ear")]
 _KEYPOINT_OF_JOINT = [_NOSE if joint == "head" else video.JOINTS.index(joint) for joint in JOINTS]
@@ -25,7 +25,7 @@ def track_features(
     """For each camera and for child and therapist, a row per row of `skeleton_tracks`."""
     keys = ["camera", "role", "t_s"]
     outlines = silhouettes.select(*keys, *(column.name for column in SILHOUETTE_COLUMNS)).unique(keys, keep="first")
-    pair = tracks.filter(pl.col("role").is_in(PAIR)).unique(keys, keep="first").join(outlines, keys, how="left")
+    pair = tracks.filter(pl.col("role").is_in(PEOPLE)).unique(keys, keep="first").join(outlines, keys, how="left")
     for (camera, role), rows in pair.sort(keys).partition_by("camera", "role", as_dict=True).items():
         features = _skeleton_columns(rows, settings)
         features |= {column.name: rows[column.name].cast(pl.Float64).to_numpy() for column in SILHOUETTE_COLUMNS}
@@ -47,7 +47,7 @@ def _skeleton_columns(rows: pl.DataFrame, settings: MovementSettings) -> dict[st
     grid = t_s[0] + np.arange(slots[-1] + 1) / rate_hz
 
     keypoints = rows["keypoints"].to_numpy().astype(float).transpose(1, 2, 0)
-    seen = (keypoints[:, 2:] >= SEEN_FROM) & np.isfinite(keypoints[:, :2]).all(axis=1, keepdims=True)
+    seen = (keypoints[:, 2:] >= video.SEEN) & np.isfinite(keypoints[:, :2]).all(axis=1, keepdims=True)
     points = np.where(seen, keypoints[:, :2], np.nan)
     # Where one tracklet hands over to the next, the skeleton may jump.
     points[..., 1:][..., np.diff(rows["tracklet"].to_numpy()) != 0] = np.nan

@@ -2,11 +2,11 @@
 
 import math
 
-from playlens.presenting.palette import PEOPLE
 from playlens.presenting.play import Play
 from playlens.presenting.queries import Row
 from playlens.presenting.wording import Wording
 from playlens.readers.times import clock
+from playlens.tables.schema import PEOPLE
 
 
 def segment_label(say: Wording, segment: Row) -> str:

@@ -1,7 +1,6 @@
 """Hues after Okabe and Ito, which the colour-blind tell apart. Shape or a label always says the same as colour."""
 
 ROLE_COLOURS = {"child": "#1673b4", "therapist": "#dd8400"}  # the hues of the skeletons on video
-PEOPLE = tuple(ROLE_COLOURS)
 ESTIMATE = "#00795c"
 UNTRUSTED = "#8a949e"  # an estimate that is no better than guessing
 ALERT = "#a8327a"

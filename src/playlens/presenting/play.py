@@ -8,13 +8,13 @@ from typing import NamedTuple
 import polars as pl
 
 from playlens.presenting import cautions
-from playlens.presenting.palette import PEOPLE
 from playlens.presenting.queries import Connection, Row, fetch, segment_scores
 from playlens.presenting.wording import Wording
 from playlens.problems import PlaylensError
 from playlens.tables import TABLES
 from playlens.tables.face import EXPRESSIONS
 from playlens.tables.movement import CAPTURE_SOURCE
+from playlens.tables.schema import PEOPLE
 
 MOST_STEPS = 300  # along a timeline; more would only draw noise
 EXTREMES = 5

@@ -1,1 +1,1 @@
-"""readers"""
+"""Users' files in, validated frames and named problems out."""

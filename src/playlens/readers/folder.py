@@ -36,13 +36,13 @@ class SessionFiles:
         self.problems.append(Problem(path, cause, severity=severity, session_id=self.session_id))
 
 
-def _plain(name: str) -> str:
+def plain_name(name: str) -> str:
     # macOS spells Ç as two code points, and the session's id must not depend on that.
     return unicodedata.normalize("NFC", name).strip()
 
 
 def _folded(name: str) -> str:
-    return _plain(name).replace("İ", "i").lower()
+    return plain_name(name).replace("İ", "i").lower()
 
 
 def _name_order(path: Path) -> list[str]:
@@ -84,7 +84,7 @@ def _sort_entry(files: SessionFiles, path: Path) -> None:
     stem, suffix = _folded(path.stem), path.suffix.lower()
     unknown = []
     if suffix in VIDEO_SUFFIXES:
-        _add_camera(files, _plain(path.stem), [path])
+        _add_camera(files, plain_name(path.stem), [path])
     elif stem == "transcript" and suffix in TRANSCRIPT_SUFFIXES:
         files.transcript = _claim(files, files.transcript, path)
     elif stem == "segments" and suffix in SHEET_SUFFIXES:
@@ -96,18 +96,18 @@ def _sort_entry(files: SessionFiles, path: Path) -> None:
     elif not path.is_dir():
         unknown = [path]
     elif path.name.lower().endswith("_json"):
-        files.openpose[_plain(path.name[: -len("_json")])] = path
+        files.openpose[plain_name(path.name[: -len("_json")])] = path
     else:
         inside = visible_entries(path)
         if parts := [part for part in inside if part.suffix.lower() in VIDEO_SUFFIXES]:
-            _add_camera(files, _plain(path.name), parts)
+            _add_camera(files, plain_name(path.name), parts)
         unknown = [part for part in inside if part not in parts] if parts else [path]
     for stray in unknown:
         files.note(stray, "not a file that playlens reads, so it was left out", "warn")
 
 
 def read_session_folder(folder: Path) -> SessionFiles:
-    files = SessionFiles(folder, _plain(folder.parent.name), int(folder.name))
+    files = SessionFiles(folder, plain_name(folder.parent.name), int(folder.name))
     try:
         for path in visible_entries(folder):
             _sort_entry(files, path)
@@ -121,7 +121,7 @@ def find_sessions(sessions: Path, child_id: str | None = None) -> tuple[dict[str
     found: dict[str, SessionFiles] = {}
     strays = []
     for child in visible_entries(sessions):
-        if child_id not in (None, _plain(child.name)):
+        if child_id not in (None, plain_name(child.name)):
             continue
         try:
             folders = visible_entries(child) if child.is_dir() else [child]

@@ -2,13 +2,14 @@
 
 import json
 import re
+from collections.abc import Collection
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from playlens.problems import InputError
-from playlens.readers.folder import visible_entries
+from playlens.problems import InputError, Problem
+from playlens.readers.folder import SessionFiles, visible_entries
 from playlens.readers.text import read_text
 
 # Where each COCO joint is in OpenPose's BODY_25 and COCO models, by their number of joints.
@@ -17,6 +18,14 @@ _LAYOUTS = {
     18: [0, 15, 14, 17, 16, 5, 2, 6, 3, 7, 4, 11, 8, 12, 9, 13, 10],
 }
 _FRAME_NUMBER = re.compile(r"(\d+)(?:_keypoints)?\.json$", re.IGNORECASE)
+
+
+def without_video(files: SessionFiles, stored_cameras: Collection[str]) -> list[Problem]:
+    return [
+        Problem(folder, f"needs the video of {camera} beside it, for times, faces and flow")
+        for camera, folder in files.openpose.items()
+        if camera not in files.cameras and camera not in stored_cameras
+    ]
 
 
 def frame_files(folder: Path) -> dict[int, Path]:

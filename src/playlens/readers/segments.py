@@ -31,12 +31,12 @@ from playlens.readers.transcripts.turns import MOST_SEGMENTS, Segment, Transcrip
 _COLUMNS = spellings({**SPAN_HEADERS, "segment_no": f"{SEGMENT_HEADERS} no", "kind": "type activity tür tip"})
 
 
-class Recording(NamedTuple):
+class RecordedTime(NamedTuple):
     duration_s: float
     promised_s: float  # longer, when a video was cut short
 
     @classmethod
-    def of(cls, videos: pl.DataFrame) -> "Recording | None":
+    def of(cls, videos: pl.DataFrame) -> "RecordedTime | None":
         if videos.is_empty():
             return None
         end = pl.col("offset_s") + pl.col("duration_s")
@@ -48,7 +48,7 @@ class Segmentation:
     """The times are as typed; `frame` holds them to the recording."""
 
     path: Path
-    recording: Recording | None
+    recording: RecordedTime | None
     segments: list[Segment]
     problems: list[Problem]
 
@@ -143,7 +143,7 @@ def _keep_sound(found: Segmentation, talk_s: float | None) -> None:
     found.segments = kept
 
 
-def _from_file(path: Path, recording: Recording | None, transcript: Transcript) -> Segmentation:
+def _from_file(path: Path, recording: RecordedTime | None, transcript: Transcript) -> Segmentation:
     sheet = read_sheet(path, _COLUMNS, ("segment_no", "start", "end"))
     if len(sheet.rows) > MOST_SEGMENTS:
         raise InputError(path, f"has more than the limit of {MOST_SEGMENTS:,} segments")
@@ -158,7 +158,7 @@ def _from_file(path: Path, recording: Recording | None, transcript: Transcript) 
     return Segmentation(path, recording, segments, sheet.problems)
 
 
-def read_segments(path: Path | None, recording: Recording | None, transcript: Transcript | None) -> Segmentation:
+def read_segments(path: Path | None, recording: RecordedTime | None, transcript: Transcript | None) -> Segmentation:
     transcript = transcript or Transcript(Path())
     found = _from_file(path, recording, transcript) if path else Segmentation(transcript.path, recording, [], [])
     if not found.segments and all(problem.severity == "warn" for problem in found.problems):
@@ -168,7 +168,7 @@ def read_segments(path: Path | None, recording: Recording | None, transcript: Tr
     return found
 
 
-def segment_session(files: SessionFiles, settings: TranscriptSettings, recording: Recording | None) -> Segmentation:
+def segment_session(files: SessionFiles, settings: TranscriptSettings, recording: RecordedTime | None) -> Segmentation:
     """What is wrong with the transcript is for the utterances to report: the video can do without it."""
     transcript = None
     if files.transcript:

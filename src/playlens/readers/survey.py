@@ -15,11 +15,10 @@ from playlens.readers.details import SessionDetails, read_details, unknown_camer
 from playlens.readers.folder import SessionFiles, find_sessions, find_sheet
 from playlens.readers.labels import fit_labels, read_labels
 from playlens.readers.lexicon import read_lexicon, read_stop_list
-from playlens.readers.openpose import frame_files, read_people
-from playlens.readers.segments import Recording, read_segments
+from playlens.readers.openpose import frame_files, read_people, without_video
+from playlens.readers.segments import RecordedTime, read_segments
 from playlens.readers.settings import read_settings
 from playlens.readers.strays import stray_files
-from playlens.readers.times import clock
 from playlens.readers.transcripts.reader import read_transcript
 from playlens.readers.utterances import place_utterances
 from playlens.store.manifests import Store, child_of, read_table
@@ -113,7 +112,7 @@ class Survey:
             self._read_movement(files, set(stored["camera"]))
             offsets = dict(stored.select("camera", "offset_s").rows()) | self._details(files).offsets
             videos = self._probe(files, offsets) if files.cameras else stored
-            segment_nos = self._read_texts(files, None if videos is None else Recording.of(videos))
+            segment_nos = self._read_texts(files, None if videos is None else RecordedTime.of(videos))
         else:
             segment_nos = set(self._stored(SEGMENTS, session_id)["segment_no"])
         if segment_nos and (labels := self._labels.get((session_id,))) is not None:
@@ -123,7 +122,7 @@ class Survey:
 
     def _fit(self, corrections: pl.DataFrame, videos: pl.DataFrame) -> None:
         root = self._study.root
-        if recording := Recording.of(videos):
+        if recording := RecordedTime.of(videos):
             _, problems = fit_corrections(corrections, recording.duration_s, videos["camera"].to_list())
             self._found += [replace(problem, path=root / problem.path) for problem in problems]
         else:
@@ -133,9 +132,8 @@ class Survey:
     def _read_movement(self, files: SessionFiles, stored_cameras: set[str]) -> None:
         for path in files.captures.values():
             self._read_capture(path)
-        for camera, folder in files.openpose.items():
-            if camera not in files.cameras and camera not in stored_cameras:
-                self._found.append(Problem(folder, f"needs the video of {camera} beside it"))
+        self._found += without_video(files, stored_cameras)
+        for folder in files.openpose.values():
             with self._reading():  # a file per frame is too many to read in seconds
                 read_people(min(frame_files(folder).values()))
 
@@ -155,14 +153,10 @@ class Survey:
             with self._reading():
                 recording = probe(paths)
                 rows.append((camera, offsets.get(camera, 0.0), recording.duration_s, recording.lost_s))
-                self._found += [
-                    Problem(part.path, f"is cut short: its last {clock(part.lost_s)} is missing", severity="warn")
-                    for part in recording.parts
-                    if part.lost_s
-                ]
+                self._found += recording.losses
         return pl.DataFrame(rows, schema=_PLACE, orient="row") if len(rows) == len(files.cameras) else None
 
-    def _read_texts(self, files: SessionFiles, recording: Recording | None) -> set[int] | None:
+    def _read_texts(self, files: SessionFiles, recording: RecordedTime | None) -> set[int] | None:
         """The numbers of the session's segments, unless a fault leaves them in doubt."""
         transcript, duration_s = None, recording.promised_s if recording else None
         if files.transcript:

@@ -8,7 +8,7 @@ import polars as pl
 
 from playlens.config.transcript import TranscriptSettings
 from playlens.problems import Problem
-from playlens.readers.segments import Recording, Segmentation, read_segments
+from playlens.readers.segments import RecordedTime, Segmentation, read_segments
 from playlens.readers.times import SLACK_S, clock
 from playlens.readers.transcripts.reader import read_transcript
 from playlens.readers.transcripts.turns import Segment, Transcript, Turn
@@ -84,7 +84,7 @@ def _too_late(transcript: Transcript, late: list[Turn], end_s: float, what: str)
 
 
 def read_utterances(
-    path: Path, segments: Path | None, settings: TranscriptSettings, recording: Recording | None
+    path: Path, segments: Path | None, settings: TranscriptSettings, recording: RecordedTime | None
 ) -> tuple[pl.DataFrame, list[Problem]]:
     """The segments are read as typed, so that talk which outlasts a video cut short keeps its segment."""
     transcript = read_transcript(path, settings, recording.promised_s if recording else None)

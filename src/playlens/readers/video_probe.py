@@ -9,7 +9,8 @@ import av
 from av.container import InputContainer
 from av.video.stream import VideoStream
 
-from playlens.problems import InputError
+from playlens.problems import InputError, Problem
+from playlens.readers.times import clock
 
 MAX_HOURS = 6
 MAX_PIXELS = 8192 * 4320
@@ -56,6 +57,12 @@ class Recording:
     @property
     def lost_s(self) -> float:
         return sum(part.lost_s for part in self.parts)
+
+    @property
+    def losses(self) -> list[Problem]:
+        cause = "is truncated: {} could be read and {:.0f} s are lost"
+        cut = [part for part in self.parts if part.lost_s]
+        return [Problem(part.path, cause.format(clock(part.duration_s), part.lost_s), severity="warn") for part in cut]
 
 
 @contextmanager

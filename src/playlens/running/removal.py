@@ -13,6 +13,7 @@ from playlens.assets.selections import JOBS
 from playlens.assets.to_dagster import SESSIONS
 from playlens.problems import InputError, PlaylensError
 from playlens.quality.data_docs import docs_folder
+from playlens.readers.capture_clips import clips_of
 from playlens.readers.folder import SHEET_SUFFIXES, find_sessions, visible_entries
 from playlens.readers.grids import read_grids
 from playlens.resources.history import drop_partitions, erase_child
@@ -70,8 +71,7 @@ def _inputs_about(study: Study, child_id: str) -> list[str]:
         return name in (same_child(cell), same_child(child_of(cell)))
 
     places = [str(folder) for folder in visible_entries(study.sessions) if same_child(folder.name) == name]
-    clips = [clip for label in visible_entries(study.root / "clips") for clip in visible_entries(label)]
-    places += [str(clip) for clip in clips if name in (same_child(clip.name), same_child(clip.stem.partition("_")[0]))]
+    places += map(str, clips_of(study.root, lambda child: same_child(child) == name))
     for sheet in visible_entries(study.root):
         if sheet.suffix.lower() in SHEET_SUFFIXES:
             try:

@@ -1,6 +1,5 @@
 """Dagster's UI and daemon, on this machine's loopback address alone."""
 
-import socket
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -8,6 +7,7 @@ from contextlib import contextmanager
 
 from filelock import FileLock, Timeout
 
+from playlens.loopback import HOST, is_listening
 from playlens.problems import PlaylensError
 from playlens.resources.instance import dagster_home, open_instance
 from playlens.running.hosting import Host
@@ -18,22 +18,7 @@ from playlens.sensors.runs import cancel_abandoned
 from playlens.store.manifests import Store
 from playlens.study import Study
 
-HOST = "127.0.0.1"
 _START_LIMIT_S = 300
-
-
-def require_free_port(port: int, option: str) -> None:
-    try:
-        socket.create_server((HOST, port)).close()
-    except OSError as error:
-        raise PlaylensError(
-            f"Port {port} is in use or not allowed. Free it, or choose another with {option}."
-        ) from error
-
-
-def _is_listening(port: int) -> bool:
-    with socket.socket() as probe:
-        return probe.connect_ex((HOST, port)) == 0
 
 
 def dagster_environment(study: Study) -> dict[str, str]:
@@ -62,7 +47,7 @@ def dagster_running(study: Study, port: int) -> Iterator[Callable[[], None]]:
         supervised(command, dagster_environment(study) | {HOSTED: "1"}, study.dagster_home, log) as dagster,
     ):
         deadline = time.monotonic() + _START_LIMIT_S
-        while not _is_listening(port):
+        while not is_listening(port):
             if dagster.poll() is not None or time.monotonic() > deadline:
                 raise PlaylensError(f"Dagster did not start. Its log is {study.dagster_log}.")
             time.sleep(0.2)

@@ -1,7 +1,8 @@
 """The SQL that brings the warehouse's working copy in line with the store."""
 
 import glob
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -9,6 +10,7 @@ import duckdb
 import polars as pl
 
 from playlens.store.manifests import Partition, Scope, read_table
+from playlens.store.reading import OFFLINE
 from playlens.tables import TABLES, VIEWS
 from playlens.tables.records import INPUT_PROBLEMS, PROVENANCE, QUALITY_RESULTS
 from playlens.tables.schema import Table, View
@@ -20,6 +22,15 @@ SESSIONS_AT_ONCE = 250  # bounds memory when a large study is loaded whole
 def literal(text: str | Path) -> str:
     """For the statements that take no parameters."""
     return "'" + str(text).replace("'", "''") + "'"
+
+
+@contextmanager
+def writing(path: Path, name: str) -> Iterator[Connection]:
+    """A database file under the name that analysts will see, in the format that 1.x clients can open."""
+    with duckdb.connect(config=OFFLINE) as db:
+        db.execute(f"ATTACH {literal(path)} AS {name} (STORAGE_VERSION 'v1.0.0'); USE {name}")
+        yield db
+        db.execute(f"CHECKPOINT {name}")
 
 
 def _insert(db: Connection, table: Table, rows: pl.DataFrame) -> None:

@@ -8,6 +8,8 @@ from playlens.problems import PlaylensError
 from playlens.store.files import read_json
 from playlens.study import Study
 
+OFFLINE: dict = {"autoinstall_known_extensions": False}  # so that no query reaches the network
+
 
 def current_edition(study: Study) -> Path:
     """The newest warehouse file. Its name changes with every publication, so it can key a cache."""
@@ -27,5 +29,4 @@ def has_moved(study: Study) -> bool:
 
 
 def connect(study: Study) -> duckdb.DuckDBPyConnection:
-    """A read-only connection that will not fetch extensions, so that no query reaches the network."""
-    return duckdb.connect(current_edition(study), read_only=True, config={"autoinstall_known_extensions": False})
+    return duckdb.connect(current_edition(study), read_only=True, config=OFFLINE)

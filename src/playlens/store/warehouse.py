@@ -10,7 +10,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-import duckdb
 from filelock import BaseFileLock, FileLock
 
 from playlens.hashing import value_hash
@@ -82,11 +81,8 @@ class Edition:
                 shutil.rmtree(leftover) if leftover.is_dir() else leftover.unlink()
 
         changed = {name for name in {*before, *self._revisions} if before.get(name) != self._revisions.get(name)}
-        with duckdb.connect(config={"autoinstall_known_extensions": False}) as db:
-            # Named as analysts will see it, and written in the format that 1.x clients can open.
-            db.execute(f"ATTACH {loading.literal(working)} AS warehouse (STORAGE_VERSION 'v1.0.0'); USE warehouse")
+        with loading.writing(working, "warehouse") as db:
             loading.update(db, self.partitions, self.scopes, changed, self.sessions, self.problems)
-            db.execute("CHECKPOINT warehouse")
 
         published = folder / f"{time.time_ns()}.duckdb"
         with replacing(published) as scratch:

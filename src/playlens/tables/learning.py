@@ -7,6 +7,7 @@ import polars as pl
 from playlens.tables.schema import CHILD_ID, ROLE, SCALE, SEGMENT_NO, SESSION_ID, Column, Table, View
 
 GROUP = "learning"
+SIGNIFICANCE = 0.05
 POINTS = "CPTI points, 0 to 5"
 MODALITIES = (
     *(f"{role}_{kind}" for kind in ("face", "text", "flow", "movement") for role in ("child", "therapist")),

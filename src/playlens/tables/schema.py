@@ -7,7 +7,8 @@ from typing import Literal
 
 import polars as pl
 
-ROLES = ("child", "therapist", "other")
+PEOPLE = ("child", "therapist")
+ROLES = (*PEOPLE, "other")
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ JOINTS = (
     "right_elbow", "left_wrist", "right_wrist", "left_hip", "right_hip", "left_knee", "right_knee", "left_ankle",
     "right_ankle",
 )  # fmt: skip
+SEEN = 0.5  # a joint with a lower score is a guess
 LOOK_PARTS = ("hair", "chest", "belly", "upper_arms", "forearms", "thighs", "shins")
 OFFSET_SOURCES = ("reference", "given", "movement", "unknown")
 REVIEW_REASONS = ("roles_unclear", "identity_unclear", "close_contact")
@@ -30,10 +31,15 @@ _RECORDING = (
     Column("files", pl.List(pl.String), "The camera's files in playing order, relative to the session folder."),
 )
 _SKELETON = (
-    Column("x0", pl.Float32, "Left edge of the whole body's box.", _PIXELS),
-    Column("y0", pl.Float32, "Top edge of the whole body's box.", _PIXELS),
-    Column("x1", pl.Float32, "Right edge of the whole body's box.", _PIXELS),
-    Column("y1", pl.Float32, "Bottom edge of the whole body's box.", _PIXELS),
+    Column(
+        "x0",
+        pl.Float32,
+        "Left edge of the body's box. In an embrace it leaves out arms that lie on the other person.",
+        _PIXELS,
+    ),
+    Column("y0", pl.Float32, "Top edge of that box.", _PIXELS),
+    Column("x1", pl.Float32, "Right edge of that box.", _PIXELS),
+    Column("y1", pl.Float32, "Bottom edge of that box.", _PIXELS),
     Column(
         "keypoints",
         pl.Array(pl.Float32, (len(JOINTS), 3)),

@@ -10,8 +10,9 @@ from playlens.readers.openpose import frame_files, read_people
 from playlens.readers.video import Recording
 from playlens.readers.video_picture import Picture
 from playlens.readers.video_probe import packet_stamps
+from playlens.tables.video import SEEN
 from playlens.video.blazepose import FULL, QUICK, Detector, Landmarks
-from playlens.video.body import SEEN, Body, standing_height
+from playlens.video.body import Body, standing_height
 from playlens.video.one_stage import OneStageModel
 from playlens.video.sources import SkeletonSource, WholeFrameSource
 from playlens.video.top_down import TopDownSource

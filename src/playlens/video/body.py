@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from playlens.readers.video_picture import Pixels
+from playlens.tables.video import SEEN
 
 Floats = NDArray[np.floating]
 Box = tuple[float, float, float, float]
 
-SEEN = 0.5  # a joint with a lower score is a guess
 TOUCHING = 0.15  # two people are in contact when this share of a box is covered
 HEAD, SHOULDERS, HIPS, KNEES, ANKLES = [0, 1, 2, 3, 4], [5, 6], [11, 12], [13, 14], [15, 16]
 MAIN_JOINTS = np.array([0, *range(5, 17)])  # the nose stands for the whole head

@@ -79,6 +79,7 @@ class FaceWatch:
             pose, shift = pose and pose.moved(corner), np.zeros(2)
             seen = pose.frame if pose else replace(search, side=search.side / SEARCH_IN_HEADS)
             fit = head.fit = _Fit(picture.t_s, search.centre, pose, Glimpse.of(picture, seen))
-        reading = fit.pose and self._reader.describe(rgb, body.joints - (left, top, 0), fit.pose.moved(shift - corner))
+        joints = body.joints - (left, top, 0)
+        reading = self._reader.describe(rgb, joints, fit.pose.moved(shift - corner)) if fit.pose else None
         head.misses = 0 if reading and reading["valence"] is not None else head.misses + 1
         return reading

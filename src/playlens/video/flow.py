@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from playlens.readers.video_picture import Picture
-from playlens.tables.video import FLOW_COLUMNS
-from playlens.video.body import MAIN_JOINTS, SEEN, Body, Box, Floats, scaling
+from playlens.tables.video import FLOW_COLUMNS, SEEN
+from playlens.video.body import MAIN_JOINTS, Body, Box, Floats, scaling
 
 STILL = (0.0,) * len(FLOW_COLUMNS)  # of a body on which nothing has changed since the last moment
 BODY_CELLS = 64  # everybody is scaled to this height, so near and far are measured alike

@@ -14,7 +14,8 @@ from playlens.problems import PlaylensError
 from playlens.readers.video import probe, read_frames, read_sound
 from playlens.readers.video_picture import Pixels
 from playlens.store.files import replacing
-from playlens.video.body import BONES, HEAD, SEEN
+from playlens.tables.video import SEEN
+from playlens.video.body import BONES, HEAD
 
 # Okabe and Ito's colours, which colour-blind viewers tell apart.
 COLOURS = {"child": (86, 180, 233), "therapist": (230, 159, 0), "other": (190, 190, 190)}

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from playlens.video.body import ANKLES, HEAD, SEEN, TOUCHING, Floats
+from playlens.tables.video import SEEN
+from playlens.video.body import ANKLES, HEAD, TOUCHING, Floats
 from playlens.video.pieces import Ints
 
 # A body that steps its own height down the picture grows by about its height over the camera's.

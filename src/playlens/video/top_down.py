@@ -6,8 +6,9 @@ from itertools import chain, takewhile
 import numpy as np
 
 from playlens.readers.video_picture import Picture
+from playlens.tables.video import SEEN
 from playlens.video.blazepose import Detector, Landmarks
-from playlens.video.body import SEEN, TOUCHING, Body, Floats, covered_share, separation
+from playlens.video.body import TOUCHING, Body, Floats, covered_share, separation
 from playlens.video.room import Room
 from playlens.video.scouting import Scout
 from playlens.video.sources import Lost, is_new

@@ -9,11 +9,11 @@ from support.documents import faults, write_csv, write_text, write_xlsx
 from playlens.config.transcript import TranscriptSettings
 from playlens.problems import InputError
 from playlens.readers.folder import SessionFiles
-from playlens.readers.segments import Recording, read_segments, segment_session
+from playlens.readers.segments import RecordedTime, read_segments, segment_session
 from playlens.readers.utterances import read_utterances
 
 HEADER = ["Segment_No", "Kind", "Start", "End"]
-FIFTY_MINUTES = Recording(3000, 3000)
+FIFTY_MINUTES = RecordedTime(3000, 3000)
 HALVES = [[1, "play", "0:00", "25:00"], [2, "play", "25:00", "50:00"]]
 
 
@@ -67,8 +67,8 @@ def test_an_excel_time_with_nothing_to_fit_is_named(tmp_path):
     with pytest.raises(InputError, match=r"line 2: .*3900 or 65"):
         session(tmp_path, rows, recording=None)
     assert session(tmp_path, rows, "[00:05] Ç: a\n[01:00] T: b", None)[0] == [(1, 0, 65)]
-    assert session(tmp_path, rows, recording=Recording(70, 70))[0] == [(1, 0, 65)]
-    assert session(tmp_path, rows, recording=Recording(4000, 4000))[0] == [(1, 0, 3900)]
+    assert session(tmp_path, rows, recording=RecordedTime(70, 70))[0] == [(1, 0, 65)]
+    assert session(tmp_path, rows, recording=RecordedTime(4000, 4000))[0] == [(1, 0, 3900)]
 
 
 @pytest.mark.parametrize(
@@ -88,17 +88,17 @@ def test_a_wrong_row_is_reported_by_line_and_left_out(tmp_path, row):
 
 
 def test_a_rounded_end_is_clipped(tmp_path):
-    assert session(tmp_path, HALVES, recording=Recording(2999.6, 2999.6))[::2] == (
+    assert session(tmp_path, HALVES, recording=RecordedTime(2999.6, 2999.6))[::2] == (
         [(1, 0, 1500), (2, 1500, 2999.6)],
         [],
     )
-    assert session(tmp_path, HALVES, recording=Recording(2992, 2992))[::2] == (
+    assert session(tmp_path, HALVES, recording=RecordedTime(2992, 2992))[::2] == (
         [(1, 0, 1500), (2, 1500, 2992)],
         [(3, "warn")],
     )
 
 
-@pytest.mark.parametrize("recording", [Recording(1200, 3000), Recording(1200, 1200)])
+@pytest.mark.parametrize("recording", [RecordedTime(1200, 3000), RecordedTime(1200, 1200)])
 def test_talk_that_outlasts_the_video_keeps_its_segment(tmp_path, recording):
     segments, turns, problems = session(tmp_path, HALVES, "[01:00] Ç: a\n[48:00] T: b\n[49:00] Ç: c", recording)
     assert segments == [(1, 0, 1200), (2, None, None)]

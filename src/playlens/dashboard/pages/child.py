@@ -11,10 +11,11 @@ from playlens.dashboard.charts import Spec
 from playlens.dashboard.parts import Part
 from playlens.dashboard.visit import Visit, address
 from playlens.presenting import cautions
-from playlens.presenting.palette import ALERT, ESTIMATE, INK, PEOPLE, UNTRUSTED
+from playlens.presenting.palette import ALERT, ESTIMATE, INK, UNTRUSTED
 from playlens.presenting.queries import guesswork_scales, in_scale_order, segment_scores
 from playlens.presenting.wording import UNKNOWN, Wording
 from playlens.tables.movement import SIGNALS
+from playlens.tables.schema import PEOPLE
 
 
 def _title(say: Wording, measure: str) -> str:

@@ -7,12 +7,13 @@ from playlens.dashboard import grid, parts, play_charts, player
 from playlens.dashboard.parts import Part
 from playlens.dashboard.visit import Visit, address
 from playlens.presenting import cautions, labels
-from playlens.presenting.palette import ESTIMATE, PEOPLE, UNTRUSTED
+from playlens.presenting.palette import ESTIMATE, UNTRUSTED
 from playlens.presenting.peaks import peaks
 from playlens.presenting.play import Play
 from playlens.presenting.queries import Row, guesswork_scales, in_scale_order
 from playlens.presenting.wording import Wording
 from playlens.readers.times import clock
+from playlens.tables.schema import PEOPLE
 
 
 def _choose(visit: Visit, everyone: pl.DataFrame, child_id: str) -> tuple[Play, list[Part]]:

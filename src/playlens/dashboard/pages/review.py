@@ -13,13 +13,13 @@ from playlens.dashboard.parts import Part
 from playlens.dashboard.recordings import camera_files
 from playlens.dashboard.visit import Visit, address, wording
 from playlens.presenting import cautions
-from playlens.presenting.palette import PEOPLE
 from playlens.presenting.queries import Row
 from playlens.presenting.wording import Wording
 from playlens.problems import PlaylensError
 from playlens.readers.times import clock
 from playlens.store.reading import connect
 from playlens.study import Study
+from playlens.tables.schema import PEOPLE
 
 _SPELL_KEY = ("session_id", "camera", "start_s", "reason")
 _SHARES = (0.15, 0.5, 0.85)

@@ -11,9 +11,9 @@ from playlens.presenting.palette import ESTIMATE, INK, UNTRUSTED
 from playlens.presenting.queries import in_scale_order
 from playlens.presenting.wording import Wording
 from playlens.tables.inputs import STATUSES
+from playlens.tables.learning import SIGNIFICANCE
 from playlens.tables.schema import SCALES
 
-SIGNIFICANT = 0.05
 _IN_SCALE_ORDER = pl.col("scale").cast(pl.Enum(SCALES))
 
 
@@ -113,7 +113,7 @@ def _scale_cards(visit: Visit, scales: list[str]) -> list[Part]:
     ]
     too_few = parts.nothing(say("Too few children have scores on this scale. Add more to cpti.csv."))
     luck = say("The best of many is partly luck, so trust only rows whose corrected p is below 0.05.")
-    holds = pl.col("q_value") < SIGNIFICANT
+    holds = pl.col("q_value") < SIGNIFICANCE
     verdicts = {beats: cautions.verdict(say, beats) for beats in (True, False)}
     tried = grid.named(say, tried, "learner", "pooling", "metric").with_columns(
         modalities=pl.Series([inputs_title(say, each) for each in tried["modalities"]], dtype=pl.String),
