@@ -15,6 +15,7 @@ from playlens.presenting.play import Play
 from playlens.presenting.queries import Connection
 from playlens.presenting.wording import Wording
 from playlens.store.files import write_bytes
+from playlens.tables.movement import CAPTURE_SOURCE
 
 LONGEST_TURN_S = 10  # for a turn whose end the transcript does not give
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -77,13 +78,18 @@ def _add_tier(document: Eaf, tier: str, annotations: list[Annotation]) -> None:
 
 
 @contextmanager
-def faces_at_hand(db: Connection, session_ids: list[str]) -> Iterator[None]:
-    """Hides the view of faces behind a table of these sessions, as each use of the view lists all files."""
-    db.execute("CREATE TEMP TABLE face_affect AS FROM face_affect WHERE session_id IN $ids", {"ids": session_ids})
+def frames_at_hand(db: Connection, session_ids: list[str]) -> Iterator[None]:
+    """Hides the views that a document needs behind tables of these sessions, as each use of a view lists all files."""
+    # Movement only tells how long a session is, and cameras say that themselves.
+    wanted = {"face_affect": "true", "movement": f"source = '{CAPTURE_SOURCE}'"}
+    for view, rows in wanted.items():
+        query = f"CREATE TEMP TABLE {view} AS FROM {view} WHERE session_id IN $ids AND {rows}"
+        db.execute(query, {"ids": session_ids})
     try:
         yield
     finally:
-        db.execute("DROP TABLE temp.face_affect")
+        for view in wanted:
+            db.execute(f"DROP TABLE temp.{view}")
 
 
 def write_eaf(play: Play, recordings: dict[str, list[Path]], path: Path, with_text: bool) -> None:

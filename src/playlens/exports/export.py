@@ -21,6 +21,7 @@ from playlens.study import Study
 
 NAMES = (analysis.NAME, *PUBLISHED)
 ABOUT = "about_this_export.txt"
+_DOCUMENTS_AT_ONCE = 100
 
 
 @dataclass
@@ -61,12 +62,12 @@ def _gather(selection: Selection, names: Sequence[str], limits: Format) -> Outco
 
 
 def _write_documents(study: Study, selection: Selection, out: Path) -> list[str]:
-    from playlens.exports.elan import faces_at_hand, write_eaf
+    from playlens.exports.elan import frames_at_hand, write_eaf
 
     found, untimed = find_sessions(study.sessions)[0], 0
-    for _, of_child in selection.sessions.group_by("child_id", maintain_order=True):
-        session_ids = of_child["session_id"].to_list()
-        with faces_at_hand(selection.db, session_ids):
+    for batch in selection.sessions.iter_slices(_DOCUMENTS_AT_ONCE):
+        session_ids = batch["session_id"].to_list()
+        with frames_at_hand(selection.db, session_ids):
             for session_id in session_ids:
                 play, cameras = Play(selection.db, session_id), found[session_id].cameras if session_id in found else {}
                 write_eaf(play, cameras, out / f"{session_id}.eaf", selection.with_text)

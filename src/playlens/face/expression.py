@@ -12,6 +12,7 @@ from playlens.face.crops import resized
 from playlens.face.models import BUILT_IN_WEIGHTS, EMOTIEFFLIB_MODEL, emotiefflib_path
 from playlens.models.runtime import compile_model, read_model
 from playlens.problems import InputError
+from playlens.processes import available_cores
 from playlens.tables.face import EMOTIONS, EXPRESSIONS, UNCERTAIN
 
 Reading = dict[str, str | float | None]
@@ -35,7 +36,7 @@ class BuiltInNetwork:
         self._thorough = thorough
         model = read_model(BUILT_IN_WEIGHTS)
         model.reshape(list(self._views(np.zeros((NETWORK_PIXELS, NETWORK_PIXELS), np.uint8)).shape))
-        self._request = compile_model(model).create_infer_request()
+        self._request = compile_model(model, available_cores() if thorough else 1).create_infer_request()
 
     def _views(self, grey: np.ndarray) -> np.ndarray:
         return np.array(_framings(grey) if self._thorough else [grey], np.float32)[:, None]
