@@ -8,6 +8,8 @@ from functools import lru_cache
 
 _MISSING = {"", "-", "--", "–", "—", ".", "na", "n/a", "#n/a", "#yok", "nan", "null"}
 _NUMBER = re.compile(r"[+-]?(\d{1,15}([.,]\d*)?|[.,]\d+)(e(-\d{1,3}|\+?0?\d))?", re.IGNORECASE)
+# Thousands, where their sign cannot be the decimal one: 1.870,25 and 1,870.25 and 1 870.
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?:(?P<sign>[.,])\d{3}(?!(?P=sign))[.,]\d+|(?: \d{3})+(?:[.,]\d+)?)")
 _MONTHS = (
     "january february march april may june july august september october november december "
     "ocak subat mart nisan mayis haziran temmuz agustos eylul ekim kasim aralik"
@@ -48,6 +50,8 @@ def choice(cell: str, known: Mapping[str, str]) -> str:
 def number(cell: str) -> float:
     """With a decimal point or a decimal comma."""
     digits = cell.replace("−", "-")
+    if grouped := _GROUPED.fullmatch(digits):
+        digits = digits.replace(grouped["sign"] or " ", "")
     if _NUMBER.fullmatch(digits):
         return float(digits.replace(",", "."))
     if re.fullmatch(r"\d{4}-\d\d-\d\d|\d{1,2}[.-][^\W\d]{3}", cell):

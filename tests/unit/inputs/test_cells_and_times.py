@@ -65,3 +65,10 @@ def test_any_cell_gives_a_value_or_a_cause(typed):
             assert read(typed) is not None
         except ValueError as error:
             assert str(error).startswith(("is ", "has "))
+
+
+@pytest.mark.parametrize("typed", ["1.870,25", "1,870.25", "1 870,25", "1 870.25"])
+def test_thousands_are_read_where_they_cannot_be_decimals(typed):
+    assert read_time(typed).seconds == 1870.25
+    with pytest.raises(ValueError, match="is not a time"):
+        read_time("1.870.25")

@@ -37,6 +37,12 @@ def test_a_wrong_setting_is_shown_by_line(tmp_path, text, message):
         read_settings(tmp_path)
 
 
+def test_a_choice_may_be_in_any_case(tmp_path):
+    write_text(tmp_path / "playlens.toml", 'language = "EN"\n[movement.capture]\nup_axis = "-Z"')
+    settings = read_settings(tmp_path)
+    assert (settings.language, settings.movement.capture.up_axis) == ("en", "-z")
+
+
 @pytest.mark.parametrize("date", ["2016-04-03", '"03.04.2016"', "2016-04-03T14:00:00"])
 def test_details(tmp_path, date):
     text = (
