@@ -9,7 +9,7 @@ from playlens.cli.sql import print_answer
 from playlens.study import Study
 
 _QUESTIONS = {
-    "Real footage of two adults: who was tracked on each camera": """
+    "Real footage of two adults and a bystander: who was tracked on each camera": """
         SELECT camera, role, count(*) AS skeletons, round(avg(role_confidence), 2) AS role_confidence
         FROM skeleton_tracks GROUP BY ALL ORDER BY ALL""",
     "Simulated cohort: each scale's error on children left out, beside guessing the mean": """

@@ -13,7 +13,7 @@ _NOTICE = f"""\
 This is the playlens demo study. It holds no recording of a child.
 
 sessions/LAB/1   Real footage. {FOOTAGE.purpose}, {FOOTAGE.licence}.
-                 Both are adults; playlens calls the smaller one the child.
+                 Both are adults; playlens calls the smaller one the child, and a bystander other.
 sessions/SIM*    Simulated. The transcripts, children.csv and cpti.csv were made by a program,
                  so the models trained on them say nothing about real children.
 """

@@ -13,6 +13,7 @@ from playlens.planning.planner import Work
 from playlens.store.manifests import Store
 
 _LOG_EVERY_S = 30
+_TELLING_SHARE, _TELLING_S = 0.05, 60  # an estimate from less of the work than either is wild
 _DECODING_SHARE = 0.9  # of a video session's run; only decoding reports how far it is
 
 
@@ -55,8 +56,9 @@ class Meter:
         left = ""
         if done and not self._first_progress:
             self._first_progress = now, done
-        if self._first_progress and self._first_progress[1] < done < self._total:
-            since, done_then = self._first_progress
+        since, done_then = self._first_progress or (now, done)
+        is_telling = done - done_then > _TELLING_SHARE * self._total or now - since > _TELLING_S
+        if is_telling and done_then < done < self._total:
             left = f"about {timedelta(seconds=round((now - since) * (self._total - done) / (done - done_then)))} left"
         self._bar.update(self._task, completed=done, description=left)
         if left and not self._console.is_terminal and now - self._logged_at > _LOG_EVERY_S:
