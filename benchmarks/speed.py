@@ -1,12 +1,13 @@
 """Times every feature through each interface, on a small and a large input, with peak memory: `make bench`.
 
 python benchmarks/speed.py [--part commands|sensors|functions|models|dashboard|video ...]
-    [--filmed STUDY] [--keep FOLDER]
+    [--filmed STUDY ...] [--keep FOLDER]
 
-All input is simulated afresh, except the video, which is the session in --filmed. Run it on a quiet machine.
+All input is simulated afresh, except the video, which is the session in each --filmed. Run it on a quiet machine.
 """
 
 import argparse
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -19,7 +20,7 @@ from function_speed import FUNCTIONS, sentences
 from large_study import grown, small_study
 from measuring import PLAYLENS, Measurement, measure
 
-from playlens.store.manifests import Store
+from playlens.store.manifests import Store, child_of
 from playlens.study import Study
 
 HERE = Path(__file__).parent
@@ -51,6 +52,18 @@ def land(study: Study, utterances: int = 1000) -> Measurement:
     return measure([*PLAYLENS, "run", study.root])
 
 
+def on_a_new_session(study: Study, command: str) -> Measurement:
+    session_id = add_session(study, 100)
+    measure([*PLAYLENS, "run", study.root])
+    shutil.rmtree(study.sessions / child_of(session_id))
+    arguments = {
+        "report": (session_id, study.root.with_suffix(".html")),
+        "remove": (session_id, "--yes"),
+        "forget": (child_of(session_id), "--yes"),
+    }
+    return measure([*PLAYLENS, command, study.root, *arguments[command]])
+
+
 def studies_in(folder: Path) -> list[Study]:
     small, large = Study(folder / "small"), Study(folder / "large")
     if not small.root.exists():
@@ -66,6 +79,8 @@ def time_commands(studies: list[Study]) -> None:
     show("`run`, one more transcript of 1,000 utterances", sizes, "sessions", [land(study) for study in studies])
     lengths = (100, 10_000)
     show("`run`, one more transcript", lengths, "utterances", [land(studies[0], length) for length in lengths])
+    for name in ("report", "remove", "forget"):
+        show(f"`{name}`", sizes, "sessions", [on_a_new_session(study, name) for study in studies])
 
 
 def time_landing(studies: list[Study]) -> None:
@@ -91,7 +106,7 @@ def time_functions() -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--part", choices=PARTS, nargs="+", default=PARTS)
-    parser.add_argument("--filmed", type=Path, help="a study that holds one filmed session")
+    parser.add_argument("--filmed", type=Path, nargs="+", default=[], help="studies that hold one filmed session each")
     parser.add_argument("--keep", type=Path, help="a folder in which the simulated studies are kept for next time")
     options = parser.parse_args()
     print("| what | small | large | time for size |\n|---|---|---|---|")
@@ -101,10 +116,8 @@ def main() -> None:
                 timing(studies_in((options.keep or Path(scratch)).resolve()))
     if "functions" in options.part:
         time_functions()
-    scripts = {"models": ["statistics_speed.py"], "dashboard": ["dashboard_speed.py"]}
-    if options.filmed:
-        scripts["video"] = ["video_speed.py", options.filmed]
-    for part, (script, *arguments) in scripts.items():
+    scripts = [("models", "statistics_speed.py"), ("dashboard", "dashboard_speed.py")]
+    for part, script, *arguments in (*scripts, *(("video", "video_speed.py", study) for study in options.filmed)):
         if part in options.part:
             subprocess.run([sys.executable, HERE / script, *arguments], check=True)
 

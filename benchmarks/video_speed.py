@@ -15,7 +15,7 @@ from pathlib import Path
 import av
 import cv2
 import numpy as np
-from measuring import PLAYLENS, measure
+from measuring import PLAYLENS, Measurement, measure
 
 from playlens.readers.folder import find_sessions
 from playlens.readers.video import probe
@@ -77,6 +77,14 @@ def time_peer(paths: list[Path], model: Path) -> float:
     return seconds
 
 
+def afterwards(study: Path, session_id: str) -> dict[str, Measurement]:
+    (study / "corrections.csv").write_text(f"session_id,start,end,action\n{session_id},10,20,swap\n")
+    return {
+        "`playlens run` after a correction": measure([*PLAYLENS, "run", study]),
+        "`playlens overlay`, 30 s": measure([*PLAYLENS, "overlay", study, session_id, study / ".clip.mp4"]),
+    }
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("study", type=Path)
@@ -97,8 +105,11 @@ def main() -> None:
         if part in parts:
             with tempfile.TemporaryDirectory() as copy:
                 shutil.copytree(options.study / "sessions", Path(copy, "sessions"))
-                runs[name], peak_mb, _ = measure([*PLAYLENS, "run", copy], environment)
-            print(f"| {name} | {runs[name]:.0f} | {runs[name] / decoding_s:.2f} | {peak_mb:.0f} |", flush=True)
+                found = {name: measure([*PLAYLENS, "run", copy], environment)}
+                runs[name] = found[name].seconds
+                found |= afterwards(Path(copy), session.session_id) if part == "run" else {}
+            for what, (seconds, peak_mb, _) in found.items():
+                print(f"| {what} | {seconds:.0f} | {seconds / decoding_s:.2f} | {peak_mb:.0f} |", flush=True)
     if "peer" in parts:
         peer_s = time_peer(paths, options.peer_model)
         print(f"| the peer, from {EXCERPT_S} s of each camera | {peer_s:.0f} | {peer_s / decoding_s:.2f} | |\n")

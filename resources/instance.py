@@ -38,10 +38,9 @@ def dagster_home(study: Study) -> Path:
 
 def _one_machine(study: Study) -> dict:
     return {
-        # One file for all runs: the default makes a database per run, which costs more than a small session does.
         "event_log_storage": {
-            "module": "dagster._core.storage.event_log",
-            "class": "ConsolidatedSqliteEventLogStorage",
+            "module": "playlens.resources.event_log",
+            "class": "EventLog",
             "config": {"base_dir": str(dagster_home(study) / "history")},
         },
         "run_launcher": {"module": "playlens.running.launcher", "class": "HandOverLauncher"},
