@@ -62,7 +62,7 @@ def tracklets(job: SessionJob, recordings: pl.DataFrame) -> tuple[pl.DataFrame, 
     return tuple(made.values())
 
 
-@session_asset(tables.TRACKLET_PEOPLE, version=1)
+@session_asset(tables.TRACKLET_PEOPLE, version=2)
 def tracklet_people(job: SessionJob, recordings: pl.DataFrame, tracklets: pl.DataFrame) -> pl.DataFrame:
     from playlens.video.identity import identify
 

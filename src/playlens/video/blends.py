@@ -8,13 +8,14 @@ import polars as pl
 
 from playlens.video.body import TOUCHING
 
-_ALIKE_IN_SIZE = 1.3
+_ALIKE_IN_SIZE = 1.5
 _COVERED = 0.3  # of the box that vanishes or appears
 _LONGEST_S, _UNPAIRED_S = 4.0, 0.7
 _HIDDEN_OVERLAP = 0.6
 _VISIT_S, _FEWEST_SIGHTINGS = 5.0, 4
 _GHOST_S, _GHOST_SCORE = 2.0, 0.45  # a visitor as brief and as faint as this is a sleeve or a shadow
 _FLICKER_S = 1.0  # a body that is found on top of another and lost within this was a part of that one
+_EITHER = 0.7  # with less confidence, a body on a visitor's may as well be the visitor
 _SUNK, _SINKING_S = 0.85, 0.45
 _MURKY = 0.85  # of the tracklet's usual score
 
@@ -68,19 +69,37 @@ def mark_hiding(rows: pl.DataFrame) -> pl.DataFrame:
     )
 
 
+def _unseen_visitor(rows: pl.DataFrame, visitors: pl.DataFrame) -> pl.DataFrame:
+    """Where a visitor was at the moments between two sightings, had they walked straight."""
+    if visitors.height < 2:
+        return visitors.clear()
+    visitors = visitors.sort("t_s")
+    seen_s, moments = visitors["t_s"].to_numpy(), rows["t_s"].unique().to_numpy()
+    after = np.searchsorted(seen_s, moments).clip(1, len(seen_s) - 1)
+    moments = moments[
+        (seen_s[after - 1] < moments) & (moments < seen_s[after]) & (np.diff(seen_s)[after - 1] < _LONGEST_S)
+    ]
+    places = {name: np.interp(moments, seen_s, visitors[name]) for name in ("x0", "y0", "x1", "y1", "body_px")}
+    return pl.DataFrame({"t_s": moments, **places}).with_columns(tracklet=-1)
+
+
 def without_blends(rows: pl.DataFrame) -> pl.DataFrame:
     """Leaves out what was drawn on somebody else: as a body went behind another, or merged with a visitor's.
 
-    The rows are those of `mark_hiding`, with `is_visitor`.
+    The rows are those of `mark_hiding`, with `is_visitor` and `confidence`.
     """
     t_s, visitors = rows["t_s"].to_numpy(), rows.filter("is_visitor")
     visits = visitors.filter(pl.col("overlap") < TOUCHING)["t_s"].sort().to_numpy()
     sightings = np.searchsorted(visits, t_s + _VISIT_S) - np.searchsorted(visits, t_s - _VISIT_S)
     visited = pl.lit(pl.Series(sightings >= _FEWEST_SIGHTINGS))
     row = pl.struct("tracklet", "t_s")
-    on_visitor = row.is_in(_on_a_peer(rows, visitors, TOUCHING).select(row).to_series().implode())
+    on_visitor, hides_visitor = (
+        row.is_in(_on_a_peer(rows, others, covered).select(row).to_series().implode())
+        for others, covered in ((visitors, TOUCHING), (_unseen_visitor(rows, visitors), _COVERED))
+    )
     murky = pl.col("score") < _MURKY * pl.col("score").median().over("tracklet")
-    merged = visited & (pl.col("hiding") | (murky & on_visitor)) & ~pl.col("is_visitor")
+    either = pl.col("confidence") < _EITHER
+    merged = visited & (pl.col("hiding") | hides_visitor | ((murky | either) & on_visitor)) & ~pl.col("is_visitor")
     sinking = murky & (pl.col("overlap") > _SUNK) & (pl.col("t_s") > pl.max("t_s").over("tracklet") - _SINKING_S)
     is_brief = pl.max("t_s") - pl.min("t_s") < _GHOST_S
     ghost = (pl.col("is_visitor").all() & is_brief & (pl.mean("score") < _GHOST_SCORE)).over("tracklet")

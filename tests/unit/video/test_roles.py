@@ -123,8 +123,9 @@ def test_somebody_found_again_where_they_were_lost_is_bridged_for_longer():
     assert child.filter(measured=False).height == 7
 
 
-def test_a_skeleton_that_may_be_half_a_visitors_is_left_out():
-    parent = Figure("parent", 1.0, 0.5, 0.5, roams=0, present_s=(20, 40), lost_every_s=30)
+@pytest.mark.parametrize("lost_every_s", [30, 60], ids=["found anew", "followed through"])
+def test_a_skeleton_that_may_be_half_a_visitors_is_left_out(lost_every_s):
+    parent = Figure("parent", 1.0, 0.5, 0.5, roams=0, present_s=(20, 40), lost_every_s=lost_every_s)
     aside = (pl.col("who") == "parent") * (pl.col("t_s") - 30).abs().sub(1.2).clip(0, 2) * 150
     rows = film([CHILD, replace(THERAPIST, roams=0), parent]).with_columns(pl.col("x0", "x1") + aside)
     roles = decide(rows.filter((pl.col("who") != "parent") | ~pl.col("t_s").is_between(29.1, 30.9)))[1]
