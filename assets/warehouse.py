@@ -6,6 +6,7 @@ import dagster as dg
 
 from playlens.assets.graph import GRAPH
 from playlens.planning.planner import REPORTS, WAREHOUSE, Planner
+from playlens.presenting.batches import at_hand
 from playlens.quality.data_docs import write_index
 from playlens.store.files import replacing
 from playlens.store.reading import connect
@@ -66,7 +67,7 @@ def session_reports(context: dg.AssetExecutionContext) -> dg.MaterializeResult:
 
             _publish(planner.edition())
             with connect(study) as db:
-                for session_id in due:
+                for session_id in at_hand(db, due):
                     with replacing(study.report_of(session_id)) as scratch:
                         write_report(db, session_id, scratch, planner.recipes.settings.language)
     return dg.MaterializeResult(metadata={"written": len(due), "path": dg.MetadataValue.path(study.reports)})

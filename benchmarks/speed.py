@@ -68,6 +68,8 @@ def studies_in(folder: Path) -> list[Study]:
     small, large = Study(folder / "small"), Study(folder / "large")
     if not small.root.exists():
         grown(small_study(small.root), large.root, LARGE_SESSIONS)
+    for study in (small, large):  # those that were kept may be out of date
+        measure([*PLAYLENS, "run", study.root])
     return [small, large]
 
 

@@ -83,7 +83,7 @@ def main() -> None:
     parser.add_argument("kit", type=Path)
     parser.add_argument("work", type=Path)
     parser.add_argument("--part", action="append", choices=PARTS, help="by default, all")
-    parser.add_argument("--seeds", type=int, nargs="+", default=range(101, 111))
+    parser.add_argument("--seeds", type=int, nargs="+", default=range(311, 331))
     parser.add_argument("--pose-model", type=Path, help="a one-stage ONNX model to score in place of BlazePose")
     options = parser.parse_args()
     for part in options.part or PARTS:

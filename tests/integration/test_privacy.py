@@ -47,6 +47,7 @@ def test_forget_leaves_no_byte_of_the_child(copied):
     assert copied.run().sessions_built == 0
     assert [file for file, content in everything_written(copied) if any(trace in content for trace in traces)] == []
     assert copied.statuses() == {"C01-1": "ok", "C02-1": "ok"}
+    assert not copied.study.report_of("C02-1").exists()
     assert (copied.study.sessions / CHILD / "1/transcript.txt").exists()
 
 

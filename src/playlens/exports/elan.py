@@ -4,7 +4,6 @@ import mimetypes
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,10 +11,8 @@ import polars as pl
 from pympi.Elan import Eaf, to_string
 
 from playlens.presenting.play import Play
-from playlens.presenting.queries import Connection
 from playlens.presenting.wording import Wording
 from playlens.store.files import write_bytes
-from playlens.tables.movement import CAPTURE_SOURCE
 
 LONGEST_TURN_S = 10  # for a turn whose end the transcript does not give
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -75,21 +72,6 @@ def _add_tier(document: Eaf, tier: str, annotations: list[Annotation]) -> None:
         end = min(following, round(1000 * max(each.end_s for each in by_start[start])))
         value = _NOT_IN_XML.sub(" ", " / ".join(each.value for each in by_start[start]))
         document.add_annotation(tier, start, int(max(end, start + 1)), value)
-
-
-@contextmanager
-def frames_at_hand(db: Connection, session_ids: list[str]) -> Iterator[None]:
-    """Hides the views that a document needs behind tables of these sessions, as each use of a view lists all files."""
-    # Movement only tells how long a session is, and cameras say that themselves.
-    wanted = {"face_affect": "true", "movement": f"source = '{CAPTURE_SOURCE}'"}
-    for view, rows in wanted.items():
-        query = f"CREATE TEMP TABLE {view} AS FROM {view} WHERE session_id IN $ids AND {rows}"
-        db.execute(query, {"ids": session_ids})
-    try:
-        yield
-    finally:
-        for view in wanted:
-            db.execute(f"DROP TABLE temp.{view}")
 
 
 def write_eaf(play: Play, recordings: dict[str, list[Path]], path: Path, with_text: bool) -> None:

@@ -11,6 +11,7 @@ from playlens.exports.database import write_database
 from playlens.exports.datasets import PUBLISHED, Dataset, Selection, codebook, flattened
 from playlens.exports.formats import FORMATS, Format, write_csv
 from playlens.presenting import cautions
+from playlens.presenting.batches import at_hand
 from playlens.presenting.play import Play
 from playlens.presenting.queries import fetch, guesswork_scales
 from playlens.presenting.wording import Wording
@@ -21,7 +22,6 @@ from playlens.study import Study
 
 NAMES = (analysis.NAME, *PUBLISHED)
 ABOUT = "about_this_export.txt"
-_DOCUMENTS_AT_ONCE = 100
 
 
 @dataclass
@@ -62,16 +62,13 @@ def _gather(selection: Selection, names: Sequence[str], limits: Format) -> Outco
 
 
 def _write_documents(study: Study, selection: Selection, out: Path) -> list[str]:
-    from playlens.exports.elan import frames_at_hand, write_eaf
+    from playlens.exports.elan import write_eaf
 
     found, untimed = find_sessions(study.sessions)[0], 0
-    for batch in selection.sessions.iter_slices(_DOCUMENTS_AT_ONCE):
-        session_ids = batch["session_id"].to_list()
-        with frames_at_hand(selection.db, session_ids):
-            for session_id in session_ids:
-                play, cameras = Play(selection.db, session_id), found[session_id].cameras if session_id in found else {}
-                write_eaf(play, cameras, out / f"{session_id}.eaf", selection.with_text)
-                untimed += play.turns["t_s"].null_count()
+    for session_id in at_hand(selection.db, selection.sessions["session_id"].to_list()):
+        play, cameras = Play(selection.db, session_id), found[session_id].cameras if session_id in found else {}
+        write_eaf(play, cameras, out / f"{session_id}.eaf", selection.with_text)
+        untimed += play.turns["t_s"].null_count()
     remarks = [f"ELAN documents, one for each session: {selection.sessions.height}."]
     return remarks + [f"Turns left out of them for want of a time: {untimed}."] * (untimed > 0)
 

@@ -132,15 +132,14 @@ class Planner:
         return Work("study", "", (WAREHOUSE, REPORTS)) if self.reports_due() else self.publishing_work()
 
     def reports_due(self) -> list[str]:
-        """Sessions that have finished since their report was written."""
+        """Sessions that have finished since their report was written, or since `forget` deleted them all."""
 
         def is_due(session: Partition) -> bool:
             manifest, report = session.manifest, self.study.report_of(session.key)
             if manifest.attempt or not manifest.tables:
                 return False
-            return not report.exists() or report.stat().st_mtime < max(
-                each.built_at for each in manifest.tables.values()
-            )
+            written_at = report.stat().st_mtime if report.exists() else self.store.withdrawals.latest_at
+            return written_at < max(each.built_at for each in manifest.tables.values())
 
         return [session.key for session in self._partitions["session"] if is_due(session)]
 

@@ -4,8 +4,10 @@ import os
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import suppress
 
 import dagster as dg
+from sqlalchemy.exc import OperationalError
 
 from playlens.processes import available_cores
 from playlens.running.lanes import Lanes, has_died
@@ -35,7 +37,8 @@ class Host:
         self._running[run_id] = self._lanes.start(available_cores(), _execute, self._study, run_id)
 
     def _with_status(self, status: dg.DagsterRunStatus) -> list[dg.DagsterRun]:
-        return list(self._instance.get_runs(dg.RunsFilter(statuses=[status]), ascending=True))
+        runs = self._instance.get_runs(dg.RunsFilter(statuses=[status]), ascending=True)
+        return [run for run in runs if run.remote_job_origin]  # those of `playlens run` have none
 
     def _settle(self, run_id: str) -> None:
         ended = self._running.pop(run_id)
@@ -51,10 +54,9 @@ class Host:
         for run in self._with_status(dg.DagsterRunStatus.CANCELING):
             if future := self._running.pop(run.run_id, None):
                 self._lanes.stop(future)
-                self._instance.report_run_canceled(run)
+            self._instance.report_run_canceled(run)
         for run in self._with_status(dg.DagsterRunStatus.STARTING):
-            # A run that `playlens run` makes for itself has no origin.
-            if run.remote_job_origin and self._running.keys().isdisjoint({run.run_id, _WARMING}):
+            if self._running.keys().isdisjoint({run.run_id, _WARMING}):
                 self._start(run.run_id)
         if self._running:
             self._busy_at = time.monotonic()
@@ -64,5 +66,6 @@ class Host:
     def serve(self, goes_on: Callable[[], bool]) -> None:
         self._start(_WARMING)
         while goes_on():
-            self._look()
+            with suppress(OperationalError):  # Dagster's database is locked or its disk is full, for now
+                self._look()
             time.sleep(_LOOK_EVERY_S)

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import time
 import unicodedata
 from pathlib import Path
 from secrets import token_hex
@@ -19,6 +20,7 @@ class Withdrawals:
     def __init__(self, path: Path) -> None:
         self._path = path
         stored = read_json(path, {"salt": token_hex(16), "children": []})
+        self.latest_at: float = stored.get("at", 0.0)
         self._salt: str = stored["salt"]
         self.hashes: list[str] = stored["children"]
 
@@ -31,7 +33,8 @@ class Withdrawals:
     def add(self, child_id: str) -> None:
         if child_id not in self:
             self.hashes.append(self._hash(child_id))
-            write_json(self._path, {"salt": self._salt, "children": self.hashes})
+        self.latest_at = time.time()
+        write_json(self._path, {"salt": self._salt, "children": self.hashes, "at": self.latest_at})
 
     def named_in(self, message: str) -> bool:
         """Whether any run of a few words in a message is a withdrawn child's id."""
