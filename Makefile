@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# pip is told not to compile, so Python must be free to: otherwise every process compiles Dagster afresh.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test lint docs bench install
 

@@ -6,7 +6,6 @@ import click
 
 from playlens.cli.options import study_argument
 from playlens.cli.stopping import until_stopped
-from playlens.loopback import require_free_port
 from playlens.study import Study
 
 
@@ -17,7 +16,6 @@ def command(study: Study, port: int) -> None:
     """Serve the dashboard alone on 127.0.0.1, until Ctrl-C. Nothing is processed."""
     from playlens.dashboard.server import serving
 
-    require_free_port(port, "--port")
     with until_stopped(), serving(study, port) as url:
         click.echo(f"Dashboard:  {url}")
         while True:

@@ -10,7 +10,7 @@ from waitress import wasyncore
 from waitress.server import create_server
 
 from playlens.dashboard.app import create_app
-from playlens.loopback import HOST
+from playlens.loopback import HOST, require_free_port
 from playlens.study import Study
 
 _THREADS = 8  # a clip being made must not hold up the pages
@@ -19,6 +19,7 @@ _THREADS = 8  # a clip being made must not hold up the pages
 @contextmanager
 def serving(study: Study, port: int) -> Iterator[str]:
     """Serves in a background thread, and yields the address with its token. Port 0 takes any free port."""
+    require_free_port(port, "--port")
     token = secrets.token_urlsafe(24)
     sockets: dict[int, object] = {}
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
